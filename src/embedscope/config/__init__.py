@@ -1,0 +1,1 @@
+"""Settings, the built-in catalogue, and the plan of work that follows from them."""

@@ -1,0 +1,1 @@
+"""Word lists, pair sets and downloads."""

@@ -1,0 +1,1 @@
+"""Vocabularies and vectors of pretrained models."""

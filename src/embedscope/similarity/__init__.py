@@ -1,0 +1,1 @@
+"""The similarity study: which distances between sentence vectors follow human scores."""

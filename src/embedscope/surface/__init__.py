@@ -1,0 +1,1 @@
+"""The surface study: what vectors know of their own spelling."""
