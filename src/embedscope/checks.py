@@ -1,12 +1,13 @@
 """Checks of what callers pass in. Each raises a ValueError that names the argument."""
 
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from embedscope.names import unknown
 
 Array = NDArray[Any]
 
@@ -63,15 +64,3 @@ def check_count(value: object, name: str, least: int = 1) -> None:
 def check_choice(value: object, name: str, choices: Collection[object]) -> None:
     if value not in choices:
         raise ValueError(f"{name}: {unknown(value, choices)}")
-
-
-def unknown(value: object, choices: Collection[object]) -> str:
-    """Say that a name is not among the choices, and offer the nearest.
-
-    >>> unknown("lenght", ["length", "substring"])
-    "'lenght' is unknown; did you mean 'length'?"
-    """
-    names = [str(choice) for choice in choices]
-    nearest = get_close_matches(str(value), names, n=1, cutoff=0.7)
-    remedy = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(names)}"
-    return f"{value!r} is unknown; {remedy}"

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -12,7 +14,7 @@ def test_distances_equal_the_dense_assignment(kind, order):
     clouds = [CLOUDS[kind](rng, size) for size in [1, 2, 3, 5, 24, 24, 48, 48, 96, 96, 200, 200]]
     for homology in (0, 1, 2):
         found = es.diagrams(clouds, homology)
-        expected = [dense_wasserstein(a, b, order) for a, b in zip(found, found[1:], strict=False)]
+        expected = [dense_wasserstein(a, b, order) for a, b in pairwise(found)]
         np.testing.assert_allclose(es.wasserstein(found[:-1], found[1:], order), expected, 1e-9)
 
 

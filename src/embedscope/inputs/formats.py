@@ -150,8 +150,8 @@ def _records(path: Path, records: dict[int, Any], unit: str) -> Table:
 
 
 def _parquet(path: Path, data: bytes) -> Table:
-    import pyarrow  # type: ignore[import-untyped]
-    from pyarrow.parquet import ParquetFile  # type: ignore[import-untyped]
+    import pyarrow
+    from pyarrow.parquet import ParquetFile
 
     try:
         records = ParquetFile(BytesIO(data)).read().to_pylist()
@@ -161,7 +161,7 @@ def _parquet(path: Path, data: bytes) -> Table:
 
 
 def _workbook(path: Path, data: bytes, names: Sequence[Collection[str]]) -> Table:
-    from openpyxl import load_workbook  # type: ignore[import-untyped]
+    from openpyxl import load_workbook
 
     try:
         book = load_workbook(BytesIO(data), read_only=True, data_only=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from embedscope.checks import unknown
+from embedscope.names import unknown
 
 # Rows that are enough to show a layout, title included.
 HEAD = 100

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
-from embedscope.checks import Array, unknown
+from embedscope.checks import Array
 from embedscope.items import Vocabulary
 from embedscope.models.vector_files import read_rows
+from embedscope.names import unknown
 
 PICKLE = re.compile(rb"\x80[\2-\5]")
 BZIP2 = re.compile(rb"BZh\d1AY&SY")

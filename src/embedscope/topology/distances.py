@@ -1,6 +1,6 @@
 """Distances between persistence diagrams."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from numbers import Real
 
 import numpy as np
@@ -38,7 +38,7 @@ def _as_diagrams(diagrams: Iterable[ArrayLike], name: str) -> list[Array]:
 
 
 def _as_diagram(values: ArrayLike, name: str) -> Array:
-    if hasattr(values, "__len__") and len(values) == 0:
+    if isinstance(values, Sized) and len(values) == 0:
         return np.empty((0, 2))
     bars = as_array(values, name, 2)
     if bars.shape[1] != 2:

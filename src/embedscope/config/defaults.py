@@ -1,0 +1,22 @@
+"""Defaults and choices that the config and the Python functions share.
+
+The workflow passes every one of them to its jobs as a setting.
+"""
+
+from typing import Literal
+
+Unit = Literal["subword", "word"]
+Probe = Literal["shared", "paper", "linear"]
+Pooling = Literal["first", "last", "mean"]
+Dtype = Literal["float32", "bfloat16"]
+Weights = Literal["pretrained", "random"]
+Method = Literal["delay", "tsne", "pca", "projection", "cosine"]
+
+PROBE_TASKS = ("length", "substring", "character", "contains")
+FOLDS = 10
+WIDTH = 512
+EPOCHS = 10
+
+METHODS: tuple[Method, ...] = ("delay", "tsne", "cosine")
+GRID = (1, 2, 4, 8, 16)
+PERPLEXITIES = (1, 2, 4, 8)

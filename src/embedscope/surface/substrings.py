@@ -1,0 +1,151 @@
+"""The substring probe: an MLP on the vectors of an item and a candidate, joined.
+
+Its first layer is split into an item half and a candidate half, so each vector of a batch passes
+through it once, however many pairs it is in. A pair is the number `item × candidates + candidate`.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from embedscope.checks import Array
+from embedscope.devices import pick_device
+from embedscope.surface.training import Recipe, standardise, train
+
+# An item is scored against all candidates up to this many, and against a sample beyond.
+SCORED_NEGATIVES = 256
+CHUNK = 8192
+
+
+class Pairs:
+    """Which candidates are proper substrings of which items."""
+
+    def __init__(self, strings: Sequence[str], candidates: Sequence[str]) -> None:
+        self.width = len(candidates)
+        rows = defaultdict(list)
+        for row, candidate in enumerate(candidates):
+            rows[candidate].append(row)
+        longest = max(map(len, candidates))
+        inside, equal = [], []
+        for item, string in enumerate(strings):
+            parts = {
+                string[start:stop]
+                for start in range(len(string))
+                for stop in range(start + 1, min(start + longest, len(string)) + 1)
+            } - {string}
+            inside += [item * self.width + row for part in parts for row in rows.get(part, ())]
+            equal += [item * self.width + row for row in rows.get(string, ())]
+        if not inside:
+            raise ValueError(
+                "substring: no candidate is a part of any item; give a vocabulary as candidates"
+            )
+        self.positives = np.sort(inside)
+        self.equal = np.array(equal, int)
+        self.taken = np.sort(inside + equal)
+        self.starts = np.searchsorted(self.positives, np.arange(len(strings) + 1) * self.width)
+        self.negative_counts = self.width - np.bincount(
+            self.taken // self.width, None, len(strings)
+        )
+
+    def positives_of(self, items: Array) -> Array:
+        spans = zip(self.starts[items], self.starts[items + 1], strict=True)
+        return np.concatenate([self.positives[start:stop] for start, stop in spans])
+
+    def negatives_among(self, pairs: Array) -> Array:
+        places = np.searchsorted(self.taken, pairs).clip(max=len(self.taken) - 1)
+        return pairs[self.taken[places] != pairs]
+
+    def exam(self, items: Array, seed: int) -> tuple[Array, Array, Array]:
+        """The pairs to score, their truth, and how many pairs each stands for."""
+        rng = np.random.default_rng(seed)
+        size = min(self.width, SCORED_NEGATIVES)
+        drawn = [item * self.width + rng.choice(self.width, size, replace=False) for item in items]
+        positives, negatives = self.positives_of(items), self.negatives_among(np.concatenate(drawn))
+        owners = negatives // self.width
+        weights = self.negative_counts[owners] / np.bincount(owners)[owners]
+        truth = np.arange(len(positives) + len(negatives)) < len(positives)
+        return np.r_[positives, negatives], truth, np.r_[np.ones(len(positives)), weights]
+
+
+class _Network(nn.Module):
+    def __init__(self, items: Array, candidates: Array, first: int, second: int) -> None:
+        super().__init__()
+        self.items, self.candidates = (nn.Buffer(torch.tensor(x)) for x in (items, candidates))
+        self.item_half = nn.Linear(items.shape[1], first)
+        self.candidate_half = nn.Linear(candidates.shape[1], first, bias=False)
+        self.rest = nn.Sequential(
+            nn.ReLU(inplace=True), nn.Linear(first, second), nn.ReLU(), nn.Linear(second, 1)
+        )
+
+    def halves(self, pairs: Array) -> list[tuple[Tensor, Tensor]]:
+        """For each side, the first layer's output for its distinct vectors, and each pair's row."""
+        sides = []
+        for half, vectors, indices in zip(
+            (self.item_half, self.candidate_half),
+            (self.items, self.candidates),
+            np.divmod(pairs, len(self.candidates)),
+            strict=True,
+        ):
+            distinct, rows = (
+                torch.tensor(part, device=vectors.device)
+                for part in np.unique(indices, return_inverse=True)
+            )
+            sides.append((half(vectors[distinct]), rows))
+        return sides
+
+    def forward(self, halves: list[tuple[Tensor, Tensor]], part: slice = slice(None)) -> Tensor:
+        left, right = (outputs.index_select(0, rows[part]) for outputs, rows in halves)
+        return self.rest(left.add_(right))[:, 0]
+
+
+def _batches(pairs: Pairs, known: Array, recipe: Recipe) -> list[Array]:
+    """The items of each step. An epoch takes all their positives, or those of a random part."""
+    counts = np.diff(pairs.starts)
+    known = known[counts[known] > 0]
+    if not len(known):
+        raise ValueError("substring: no training item has a candidate as a part; use more items")
+    share = min((recipe.substring_pairs or math.inf) / (2 * counts[known].sum()), 1)
+    epoch = math.ceil(share * len(known))
+    size = max(recipe.batch_size(epoch) // 4, 8)
+    return [
+        known[rows.numpy()]
+        for _ in range(recipe.epochs)
+        for rows in torch.randperm(len(known))[:epoch].split(size)
+    ]
+
+
+def _losses(network: _Network, pairs: Pairs, batches: list[Array], seed: int) -> Iterator[Tensor]:
+    """Each step has as many negatives as positives, drawn from a small pool of candidates."""
+    rng = np.random.default_rng(seed)
+    for items in batches:
+        positives = pairs.positives_of(items)
+        pool = rng.integers(pairs.width, size=4 * len(items) + 32)
+        drawn = positives - positives % pairs.width + rng.choice(pool, len(positives))
+        logits = network(network.halves(np.r_[positives, pairs.negatives_among(drawn)]))
+        truth = torch.arange(len(logits), device=logits.device) < len(positives)
+        yield functional.binary_cross_entropy_with_logits(logits, truth.float())
+
+
+def log_odds(
+    vectors: Array, candidates: Array, pairs: Pairs, known: Array, asked: Array, recipe: Recipe
+) -> Array:
+    """Train on the `known` items, and score the `asked` pairs."""
+    widths = recipe.width, recipe.width
+    if not recipe.plain:
+        vectors = standardise(vectors[known], vectors)[1]
+        items, rows = np.divmod(pairs.equal, pairs.width)
+        untested = np.delete(candidates, rows[~np.isin(items, known)], axis=0)
+        candidates = standardise(untested, candidates)[1] if len(untested) else candidates
+        widths = math.ceil(recipe.width / 2), math.ceil(recipe.width / 8)
+    network = _Network(vectors, candidates, *widths).to(pick_device(recipe.device))
+    batches = _batches(pairs, known, recipe)
+    train(network, _losses(network, pairs, batches, recipe.seed), len(batches), recipe)
+    with torch.no_grad():
+        halves = network.halves(asked)
+        parts = [network(halves, slice(at, at + CHUNK)) for at in range(0, len(asked), CHUNK)]
+    return torch.cat(parts).cpu().numpy()

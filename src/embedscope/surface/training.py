@@ -1,0 +1,66 @@
+"""What the neural probes share: their settings, inputs and optimisers."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from embedscope.checks import Array
+
+BATCH = 256
+DROPOUT = 0.2
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`shared` is standardised, with dropout and one-cycle AdamW; `paper` is plain Adam."""
+
+    probe: str
+    width: int
+    epochs: int
+    substring_pairs: int | None
+    seed: int
+    device: str
+
+    @property
+    def plain(self) -> bool:
+        return self.probe == "paper"
+
+    def batch_size(self, items: int) -> int:
+        """Few items get smaller batches from `shared`, so that an epoch still has enough steps."""
+        return BATCH if self.plain else int(np.clip(items // 48, 8, BATCH))
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Train from this seed, and leave the caller's random state and gradient mode as they were."""
+    devices = [torch.cuda.current_device()] if torch.cuda.is_available() else []
+    with torch.random.fork_rng(devices), torch.inference_mode(False), torch.enable_grad():
+        torch.manual_seed(seed)
+        yield
+
+
+def standardise(train: Array, *others: Array) -> list[Array]:
+    """Every array in units of `train`, where a component that does not vary becomes 0."""
+    mean, spread = train.mean(0, np.float64), train.std(0, np.float64)
+    varies = spread > 1e-6 * np.abs(mean)
+    scale = np.divide(1, spread, out=np.zeros_like(spread), where=varies)
+    return [(part - np.float32(mean)) * np.float32(scale) for part in (train, *others)]
+
+
+def train(network: nn.Module, losses: Iterator[Tensor], steps: int, recipe: Recipe) -> None:
+    """Take a step on each of the `steps` losses, which are computed as they are asked for."""
+    rate, decay = (1e-3, 0.0) if recipe.plain else (3e-3, 0.3)
+    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)
+    network.train()
+    for step, loss in enumerate(losses):
+        if not recipe.plain:
+            done = (step + 0.5) / steps
+            optimiser.param_groups[0]["lr"] = rate * min(done / 0.15, (1 - done) / 0.85)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+    network.eval()

@@ -1,0 +1,44 @@
+"""Made-up words, and vectors that hold known facts about them."""
+
+import numpy as np
+
+import embedscope as es
+
+ALPHABET = "abcdefgh"
+# Unequal, so that the best constant answer beats a random guess.
+SHARES = np.array([6, 4, 3, 2, 2, 1, 1, 1]) / 20
+
+
+def words(count, seed=0):
+    rng = np.random.default_rng(seed)
+    found = {}
+    while len(found) < count:
+        found["".join(rng.choice(list(ALPHABET), rng.integers(3, 9), p=SHARES))] = None
+    return list(found)
+
+
+def one_hot(letter):
+    return [letter == other for other in ALPHABET]
+
+
+def vectors(strings, seed=0):
+    """Length, first letter, last letter and the set of letters, mixed up and blurred."""
+    rng = np.random.default_rng(seed)
+    facts = np.array(
+        [
+            [len(s), *one_hot(s[0]), *one_hot(s[-1]), *(letter in s for letter in ALPHABET)]
+            for s in strings
+        ],
+        float,
+    )
+    padded = np.hstack([facts, np.zeros((len(strings), 7))])
+    rotation = np.linalg.qr(np.random.default_rng(1).normal(size=(32, 32)))[0]
+    return (padded + 0.03 * rng.normal(size=padded.shape)) @ rotation
+
+
+def noise(strings, seed=0):
+    return np.random.default_rng(seed).normal(size=(len(strings), 32))
+
+
+def letters():
+    return es.Vocabulary(list(ALPHABET), vectors(ALPHABET, seed=2))
