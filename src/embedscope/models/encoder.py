@@ -17,6 +17,35 @@ from embedscope.models.sources import Model
 LONGEST = 8192
 
 
+def token_ids(tokenizer: Any, texts: Sequence[str], **options: Any) -> list[list[int]]:
+    if not texts:
+        return []
+    # A word such as "</s>" is text, not a control token.
+    return tokenizer(list(texts), split_special_tokens=True, **options)["input_ids"]
+
+
+def holds_unknown(tokenizer: Any, ids: Sequence[int]) -> bool:
+    # GPT-2 knows every byte, and has one token for the start, the end and the unknown.
+    unknown = tokenizer.unk_token_id
+    return unknown in ids and unknown != tokenizer.eos_token_id
+
+
+def spell(tokenizer: Any, word: str) -> str:
+    """The word as the model sees it: in lower case and without accents, if it is uncased."""
+    normalizer = getattr(getattr(tokenizer, "backend_tokenizer", None), "normalizer", None)
+    if normalizer is None:
+        return word
+    parts = (normalizer.normalize_str(part).replace("▁", " ") for part in word.split())
+    return unicodedata.normalize("NFC", " ".join("".join(part.split()) for part in parts))
+
+
+def longest_input(tokenizer: Any, network: Any) -> int:
+    positions = getattr(network.config, "max_position_embeddings", None) or LONGEST
+    # RoBERTa and its kin start counting positions after the padding index.
+    skipped = getattr(getattr(network.base_model, "embeddings", None), "padding_idx", -1) + 1
+    return min(tokenizer.model_max_length, positions - skipped)
+
+
 class Encoder:
     """Layer 0 is the embedding layer's output, layer k that of block k, and −1 the last."""
 
@@ -31,35 +60,13 @@ class Encoder:
 
     def tokenize(self, texts: Sequence[str]) -> tuple[list[tuple[int, ...]], list[int]]:
         """Each text's token ids, and which texts were cut to fit the model."""
-        positions = getattr(self.config, "max_position_embeddings", None) or LONGEST
-        # RoBERTa and its kin start counting positions after the padding index.
-        skipped = getattr(getattr(self.network, "embeddings", None), "padding_idx", -1) + 1
-        limit = min(self.tokenizer.model_max_length, positions - skipped) - len(self.opening)
-        sequences = self._ids(texts)
+        limit = longest_input(self.tokenizer, self.network) - len(self.opening)
+        sequences = token_ids(self.tokenizer, texts)
         long = [index for index, ids in enumerate(sequences) if len(ids) > limit]
-        cut = self._ids([texts[index] for index in long], truncation=True, max_length=limit)
+        cut = token_ids(self.tokenizer, [texts[i] for i in long], truncation=True, max_length=limit)
         for index, ids in zip(long, cut, strict=True):
             sequences[index] = ids
         return [(*self.opening, *ids) for ids in sequences], long
-
-    def _ids(self, texts: Sequence[str], **options: Any) -> list[list[int]]:
-        if not texts:
-            return []
-        # A word such as "</s>" is text, not a control token.
-        return self.tokenizer(list(texts), split_special_tokens=True, **options)["input_ids"]
-
-    def holds_unknown(self, ids: Sequence[int]) -> bool:
-        # GPT-2 knows every byte, and has one token for the start, the end and the unknown.
-        unknown = self.tokenizer.unk_token_id
-        return unknown in ids and unknown != self.tokenizer.eos_token_id
-
-    def spell(self, word: str) -> str:
-        """The word as the model sees it: in lower case and without accents, if it is uncased."""
-        normalizer = getattr(getattr(self.tokenizer, "backend_tokenizer", None), "normalizer", None)
-        if normalizer is None:
-            return word
-        parts = (normalizer.normalize_str(part).replace("▁", " ") for part in word.split())
-        return unicodedata.normalize("NFC", " ".join("".join(part.split()) for part in parts))
 
     def encode(
         self, sequences: Sequence[tuple[int, ...]], pooling: str, layers: Sequence[int] | None

@@ -16,6 +16,10 @@ Kind = Literal["masked", "encoder-decoder", "causal", "character"]
 TWIN_SEED = 0
 
 
+class MissingWeightsError(ValueError):
+    """The checkpoint does not fill the network that was asked for."""
+
+
 def load_config(model: Model) -> Any:
     # A load report lists every unused head. Missing weights, which matter, are checked below.
     transformers.logging.set_verbosity_error()
@@ -26,9 +30,20 @@ def load_config(model: Model) -> Any:
 
 
 def load_tokenizer(model: Model) -> Any:
-    return transformers.AutoTokenizer.from_pretrained(
-        model.tokenizer or model.source, trust_remote_code=model.trust_remote_code
+    source = model.tokenizer or model.source
+    tokenizer = transformers.AutoTokenizer.from_pretrained(
+        source, trust_remote_code=model.trust_remote_code
     )
+    # Without its files, a tokenizer loads all the same, with special tokens and perhaps a space.
+    if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
+        raise ValueError(f"{source} has no tokenizer; save one there, or name one as `tokenizer`")
+    rows = getattr(load_config(model), "vocab_size", None) if model.tokenizer else None
+    if rows and tokenizer.vocab_size > rows:
+        raise ValueError(
+            f"the tokenizer of {source} does not fit {model.source}: "
+            f"it has {tokenizer.vocab_size} tokens for {rows} rows"
+        )
+    return tokenizer
 
 
 def kind_of(config: Any) -> Kind:
@@ -61,7 +76,7 @@ def load_network(model: Model, auto_class: Any) -> Any:
             return auto_class.from_config(config, **options).to(device).eval()
     network, report = auto_class.from_pretrained(model.source, output_loading_info=True, **options)
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
-        raise ValueError(
+        raise MissingWeightsError(
             f"{model.source} has no weights for {len(missing)} parts of a "
             f"{type(network).__name__}, such as {missing[0]}, which would be random"
         )

@@ -8,9 +8,9 @@ import numpy as np
 
 from embedscope.checks import Array
 from embedscope.devices import pick_device
+from embedscope.models import loading
 from embedscope.models.batches import by_length
 from embedscope.models.encoder import Encoder
-from embedscope.models.loading import load_config
 from embedscope.models.sources import Model
 
 
@@ -35,7 +35,10 @@ def embed_sentences(
 def _with_own_modules(model: Model, texts: list[str]) -> tuple[Array, int]:
     from sentence_transformers import SentenceTransformer
 
-    load_config(model)
+    # SentenceTransformer makes up missing weights and a missing tokenizer; these refuse them.
+    loading.load_tokenizer(model)
+    auto_class = loading.encoder_class(loading.load_config(model))
+    loading.load_network(replace(model, device="cpu"), auto_class)
     network = SentenceTransformer(
         model.source,
         device=str(pick_device(model.device)),

@@ -84,8 +84,9 @@ def _snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
         raise ValueError(f"{name} has no revision {revision!r} on the model hub") from error
     except (OSError, errors.HFValidationError) as error:
         hint = "" if "/" in name else f" As a built-in name, {unknown(name, MODELS)}"
+        reason = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ValueError(
             f"{name} is no file or folder here, and the model hub did not give it "
-            f"({str(error).strip().splitlines()[0]}). Check the name and the network; for a "
+            f"({reason}). Check the name and the network; for a "
             f"private or gated model, run `hf auth login`.{hint}"
         ) from error

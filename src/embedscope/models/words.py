@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from embedscope.checks import Array
-from embedscope.models.encoder import Encoder
+from embedscope.models.encoder import Encoder, holds_unknown, spell
 from embedscope.models.sources import Model
 
 # Where each kind of model sums up a word: [CLS], the closing </s>, or the last token.
@@ -31,13 +31,13 @@ def embed_words(
     frame = len(encoder.tokenize([template.replace("{word}", "").strip()])[0][0])
     facts = pd.DataFrame(
         {
-            "string": pd.Series([encoder.spell(word) for word in words], dtype="str"),
+            "string": pd.Series([spell(encoder.tokenizer, word) for word in words], dtype="str"),
             "input": [" ".join(map(str, ids)) for ids in sequences],
             "subwords": [len(ids) - frame for ids in sequences],
             "left_out": pd.Series(None, range(len(words)), "str"),
         }
     )
-    unknown = pd.Series([encoder.holds_unknown(ids) for ids in sequences], dtype=bool)
+    unknown = pd.Series([holds_unknown(encoder.tokenizer, ids) for ids in sequences], dtype=bool)
     facts.loc[unknown | (facts["string"] == ""), "left_out"] = "unknown to the tokenizer"
     facts.loc[cut, "left_out"] = "too long"
     return encoder.encode(sequences, pooling or POOLING[encoder.kind], layers), facts
