@@ -11,7 +11,7 @@ TEMPLATES = {
     "substring": 'Does the word "{word}" contain "{part}"? Answer yes or no: {answer}.',
 }
 # A template needs one placeholder of each group.
-PLACEHOLDERS = {
+PLACEHOLDERS: dict[str, list[tuple[str, ...]]] = {
     "length": [("word",), ("answer",)],
     "character": [("word",), ("answer",), ("position", "n")],
     "substring": [("word",), ("answer",), ("part",)],
@@ -36,6 +36,10 @@ def check_template(question: str, template: str) -> None:
             raise ValueError(f"the {question} template must hold {wanted}, but is {template!r}")
     if found.count("answer") > 1:
         raise ValueError(f"the {question} template must hold {{answer}} only once")
+
+
+def ends_with_answer(template: str) -> bool:
+    return _PLACEHOLDER.findall(template)[-1] == "answer"
 
 
 def fill(template: str, **values: str) -> tuple[str, str]:
