@@ -1,5 +1,8 @@
 """Slow, independent ways to the right answer, and clouds of every awkward kind."""
 
+from bisect import bisect_left
+from itertools import combinations
+
 import gudhi
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -89,12 +92,40 @@ def assert_same_diagram(found, expected, tolerance=1e-7):
             taken[first + free[0]] = True
 
 
-def dense_wasserstein(left, right, order=2):
-    """The textbook (n + m) × (n + m) assignment, with a diagonal slot for every point."""
+def full_rips_diagram(cloud, homology):
+    """From every simplex, with no collapse and no threshold, in plain radii."""
+    tree = gudhi.SimplexTree()
+    for point in range(len(cloud)):
+        tree.insert([point], 0)
+    for a, b in combinations(range(len(cloud)), 2):
+        tree.insert([a, b], np.linalg.norm(np.float64(cloud[a]) - np.float64(cloud[b])) / 2)
+    tree.expansion(homology + 1)
+    tree.compute_persistence(2)
+    bars = tree.persistence_intervals_in_dimension(homology).reshape(-1, 2)
+    return bars[np.isfinite(bars[:, 1])]
+
+
+def dense_moves(left, right, ground=np.inf):
+    """The textbook (n + m) × (n + m) matrix, with a diagonal slot for every point."""
     n, m = len(left), len(right)
-    costs = np.zeros((n + m, n + m))
-    costs[:n, :m] = np.abs(left[:, None] - right[None]).max(axis=2, initial=0)
-    costs[:n, m:] = (left[:, 1:] - left[:, :1]) / 2
-    costs[n:, :m] = (right[:, 1] - right[:, 0]) / 2
-    costs **= order
+    moves = np.zeros((n + m, n + m))
+    moves[:n, :m] = np.linalg.norm(left[:, None] - right[None], ground, axis=2)
+    moves[:n, m:] = np.linalg.norm(left - left.mean(axis=1)[:, None], ground, axis=1)[:, None]
+    moves[n:, :m] = np.linalg.norm(right - right.mean(axis=1)[:, None], ground, axis=1)
+    return moves
+
+
+def dense_wasserstein(left, right, order=2, ground=np.inf):
+    costs = dense_moves(left, right, ground) ** order
     return costs[linear_sum_assignment(costs)].sum() ** (1 / order)
+
+
+def dense_bottleneck(left, right):
+    """The least entry of the matrix at which some assignment uses no larger one."""
+    moves = dense_moves(left, right)
+    limits = np.unique(np.append(moves, 0))
+
+    def allows(limit):
+        return not (moves > limit)[linear_sum_assignment(moves > limit)].any()
+
+    return limits[bisect_left(limits, True, key=allows)]

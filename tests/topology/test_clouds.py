@@ -34,3 +34,19 @@ def test_any_kind_of_array_gives_the_same_cloud(convert):
 def test_bad_settings_are_refused(delay, stride, message):
     with pytest.raises(ValueError, match=message):
         es.delay_embed(np.ones((1, 8)), delay, stride)
+
+
+@pytest.mark.parametrize(
+    ("dimension", "expected"),
+    [(1, [[0], [4], [8]]), (2, [[2, 4], [6, 8]]), (5, [[0, 2, 4, 6, 8]])],
+)
+def test_other_dimensions(dimension, expected):
+    assert es.delay_embed([range(9)], 2, 4, dimension).tolist() == [expected]
+
+
+@pytest.mark.parametrize(
+    ("dimension", "message"), [(0, "dimension"), (9, "too high"), (5, "at most 1")]
+)
+def test_bad_dimensions_are_refused(dimension, message):
+    with pytest.raises(ValueError, match=message):
+        es.delay_embed(np.ones((1, 8)), 2, 1, dimension)

@@ -1,33 +1,108 @@
-"""Distances between persistence diagrams."""
+"""Distances between persistence diagrams, pair by pair."""
 
+import math
 from collections.abc import Iterable, Sized
 from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from embedscope.checks import Array, as_array
-from embedscope.topology.matching import distance
+from embedscope.checks import Array, as_array, check_count
+from embedscope.topology.matching import match
+from embedscope.topology.minimax import least_limit
 
 # Sums and differences of coordinates must not overflow.
 MAX_COORDINATE = 1e300
+MAX_BARS = 50_000
+# A higher power would magnify the rounding of its base beyond use.
+MAX_ORDER = 1e9
+MAX_DIRECTIONS = 10_000
 
 
-def wasserstein(left: Iterable[ArrayLike], right: Iterable[ArrayLike], order: float = 2) -> Array:
+def wasserstein(
+    left: Iterable[ArrayLike],
+    right: Iterable[ArrayLike],
+    order: float = 2,
+    ground: float = math.inf,
+) -> Array:
     """The exact Wasserstein distance of each diagram in `left` to its partner in `right`.
 
-    It is the least (Σ ‖x − m(x)‖∞ ** order) ** (1 / order) over the matchings m, which may send
-    any point to the diagonal.
+    It is the least (Σ ‖x − m(x)‖ ** order) ** (1 / order) over the matchings m, which may send
+    any point to the diagonal. ‖·‖ is the p-norm with p = `ground`.
 
     >>> wasserstein([[[0, 4]], [[0, 4]]], [[[1, 4]], []])
     array([1., 2.])
+    >>> wasserstein([[[0, 4]]], [[]], ground=1)
+    array([4.])
     """
-    if not isinstance(order, Real) or not 1 <= float(order) < np.inf:
-        raise ValueError(f"order must be a finite number of at least 1, not {order!r}")
+    check_metric(order, ground)
+    pairs = (sorted(pair, key=len) for pair in _as_pairs(left, right))
+    return np.array([match(a, b, float(order), float(ground)).distance for a, b in pairs])
+
+
+def bottleneck(left: Iterable[ArrayLike], right: Iterable[ArrayLike]) -> Array:
+    """The exact bottleneck distance: the least max ‖x − m(x)‖∞ over the same matchings.
+
+    >>> bottleneck([[[0, 4], [1, 2]]], [[[1, 4]]])
+    array([1.])
+    """
+    return np.array([least_limit(a, b) for a, b in _as_pairs(left, right)])
+
+
+def sliced_wasserstein(
+    left: Iterable[ArrayLike], right: Iterable[ArrayLike], directions: int = 50
+) -> Array:
+    """The sliced Wasserstein distance (Carrière, Cuturi and Oudot 2017).
+
+    Each diagram is joined by the other's nearest points on the diagonal. The distance is the mean
+    1-Wasserstein distance of their projections on evenly spaced lines, from the angle −π/2 on.
+
+    >>> sliced_wasserstein([[[0, 4]]], [[]], directions=2)
+    array([2.])
+    """
+    check_count(directions, "directions")
+    if directions > MAX_DIRECTIONS:
+        raise ValueError(f"directions must be {MAX_DIRECTIONS:,} at most, not {directions:,}")
+    angles = np.linspace(-np.pi / 2, np.pi / 2, directions, endpoint=False)
+    lines = np.column_stack((np.cos(angles), np.sin(angles)))
+    blocks = np.array_split(lines, math.ceil(directions / 64))  # bounds the memory
+    pairs = _as_pairs(left, right, math.inf)
+    return np.array([sum(_slices(a, b, block) for block in blocks) for a, b in pairs]) / directions
+
+
+def _slices(left: Array, right: Array, lines: Array) -> float:
+    """The 1-Wasserstein distances along these lines, summed."""
+
+    def project(bars: Array, others: Array) -> Array:
+        points = np.concatenate((bars, others.mean(axis=1, keepdims=True).repeat(2, axis=1)))
+        # Not a matrix product, whose rounding may depend on the order of the points.
+        return np.sort(lines[:, :1] * points[:, 0] + lines[:, 1:] * points[:, 1])
+
+    return np.abs(project(left, right) - project(right, left)).sum()
+
+
+def check_metric(order: object, ground: object = math.inf) -> None:
+    if not isinstance(order, Real) or not 1 <= float(order) <= MAX_ORDER:
+        raise ValueError(
+            f"order must be a number from 1 to {MAX_ORDER:g}, not {order!r} "
+            "(the infinite order is the bottleneck distance)"
+        )
+    if not isinstance(ground, Real) or not float(ground) >= 1:
+        raise ValueError(f"ground must be a number of at least 1, or math.inf, not {ground!r}")
+
+
+def _as_pairs(
+    left: Iterable[ArrayLike], right: Iterable[ArrayLike], most: float = MAX_BARS
+) -> list[tuple[Array, Array]]:
     lefts, rights = _as_diagrams(left, "left"), _as_diagrams(right, "right")
     if len(lefts) != len(rights):
         raise ValueError(f"left has {len(lefts)} diagrams, but right has {len(rights)}")
-    return np.array([distance(a, b, float(order)) for a, b in zip(lefts, rights, strict=True)])
+    if (largest := max(map(len, lefts + rights))) > most:
+        raise ValueError(
+            f"an exact distance takes {most:,} bars at most, but a diagram has {largest:,}: "
+            "use sliced_wasserstein"
+        )
+    return list(zip(lefts, rights, strict=True))
 
 
 def _as_diagrams(diagrams: Iterable[ArrayLike], name: str) -> list[Array]:

@@ -1,4 +1,4 @@
-"""The exact optimal matching of two persistence diagrams under the L∞ ground metric.
+"""The exact optimal matching of two persistence diagrams, for any order and ground norm.
 
 Matching two points pays only if it costs less than sending both to the diagonal, which leaves a
 sparse graph. Shortest augmenting paths solve the assignment on it: each left point (a row) takes
@@ -7,6 +7,8 @@ a right point (a column) or the diagonal, and a column that no row takes goes to
 Invariant: a free column has price 0, and every row placed so far holds its cheapest option at
 the current prices.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -19,6 +21,17 @@ DIAGONAL = -1
 # digits, so the matching is found again at the finer scale.
 RESOLUTION = 1e-5
 SMALLEST = 1e-300
+MAX_PAIRS = 50_000_000
+TOO_DENSE = f"two diagrams have over {MAX_PAIRS:,} pairs of nearby bars: use sliced_wasserstein"
+
+Settings = tuple[float, float, float]  # order, ground and scale
+
+
+class Matching(NamedTuple):
+    distance: float
+    partners: Array  # each row's column, or DIAGONAL
+    moves: Array  # how far each row, then each column, moves; a pair counts under its row
+    columns: Array  # each column's place in the right diagram
 
 
 @njit(cache=True)
@@ -26,53 +39,71 @@ def _power(value: float, order: float) -> float:
     return value * value if order == 2 else value if order == 1 else value**order
 
 
-@njit(cache=True, forceinline=True)
-def _gap(left: Array, row: int, right: Array, column: int) -> float:
-    return max(abs(left[row, 0] - right[column, 0]), abs(left[row, 1] - right[column, 1]))
-
-
-@njit(cache=True, forceinline=True)
-def _height(bars: Array, index: int) -> float:
-    return (bars[index, 1] - bars[index, 0]) / 2
+@njit(cache=True)
+def _length(across: float, up: float, ground: float) -> float:
+    """The ground norm of a step, scaled so that no power overflows."""
+    long, short = max(abs(across), abs(up)), min(abs(across), abs(up))
+    if ground == np.inf or short == 0:
+        return long
+    total = 1 + _power(short / long, ground)
+    return long * (np.sqrt(total) if ground == 2 else total ** (1 / ground))
 
 
 @njit(cache=True)
-def _diagonal_costs(bars: Array, order: float, scale: float) -> Array:
-    """In units in which some matching costs at most 1, so any cost above 1 may stand as 2."""
-    costs = np.empty(len(bars))
+def _heights(bars: Array, ground: float) -> Array:
+    """How far each point lies from the diagonal."""
+    heights, slant = np.empty(len(bars)), 2 ** (1 / ground) / 2
     for index in range(len(bars)):
-        costs[index] = min(_power(_height(bars, index) * scale, order), 2.0)
+        heights[index] = (bars[index, 1] - bars[index, 0]) * slant
+    return heights
+
+
+@njit(cache=True)
+def _diagonal_costs(heights: Array, order: float, scale: float) -> Array:
+    """In units in which some matching costs at most 1, so any cost above 1 may stand as 2."""
+    costs = np.empty(len(heights))
+    for index in range(len(heights)):
+        costs[index] = min(_power(heights[index] * scale, order), 2.0)
     return costs
 
 
 @njit(cache=True)
 def _paying_pairs(
-    left: Array, right: Array, order: float, scale: float
+    left: Array, births: Array, deaths: Array, sums: Array, heights: Array, settings: Settings
 ) -> tuple[Array, Array, Array]:
     """For each row, the columns that beat the diagonal, and by how much (a negative cost).
 
-    Two points lie |Δmidpoint| + |Δheight| apart, so such a column's midpoint is within
-    2 ** (1 / order) of the row's heights of its own. `right` is sorted by midpoint.
+    The columns are sorted by `sums`, twice their midpoints. In L∞ two points lie |Δmidpoint| +
+    |Δheight| apart, so a paying column's midpoint is within 2 ** (1 / order) of the row's heights
+    of its own. In other norms it is only known that the two bars overlap.
     """
-    row_costs = _diagonal_costs(left, order, scale)
-    column_costs = _diagonal_costs(right, order, scale)
-    births, deaths = right[:, 0].copy(), right[:, 1].copy()
-    sums = births + deaths
+    order, ground, scale = settings
+    all_costs = _diagonal_costs(heights, order, scale)
+    row_costs, column_costs = all_costs[: len(left)], all_costs[len(left) :]
     reach = 2 * 2 ** (1 / order) * (1 + 1e-12)
     starts = np.zeros(len(left) + 1, np.int64)
-    columns = np.empty(32 * (len(left) + len(right)), np.uint32)
-    costs, window = np.empty(len(columns)), np.empty(len(right))
+    columns = np.empty(32 * len(heights), np.uint32)
+    costs, window = np.empty(len(columns)), np.empty(len(sums))
     count = 0
     for row in range(len(left)):
-        if count + len(right) > len(columns):
+        if count > MAX_PAIRS:
+            raise ValueError(TOO_DENSE)
+        if count + len(sums) > len(columns):
             columns, costs = np.concatenate((columns, columns)), np.concatenate((costs, costs))
-        birth, death = left[row, 0], left[row, 1]
-        span = reach * _height(left, row)
+        birth, death, saving = left[row, 0], left[row, 1], row_costs[row]
+        span = reach * heights[row] if ground == np.inf else np.inf
         first = np.uint64(np.searchsorted(sums, birth + death - span))
         stop = np.uint64(np.searchsorted(sums, birth + death + span, "right"))
-        for column in range(first, stop):
-            gap = max(abs(birth - births[column]), abs(death - deaths[column]))
-            window[column] = _power(gap * scale, order) - row_costs[row] - column_costs[column]
+        if ground == np.inf:  # a loop of its own, which the compiler can vectorise
+            for column in range(first, stop):
+                gap = max(abs(birth - births[column]), abs(death - deaths[column]))
+                window[column] = _power(gap * scale, order) - saving - column_costs[column]
+        else:
+            for column in range(first, stop):
+                window[column] = 0
+                if max(birth, births[column]) < min(death, deaths[column]):
+                    gap = _length(birth - births[column], death - deaths[column], ground)
+                    window[column] = _power(gap * scale, order) - saving - column_costs[column]
         for column in range(first, stop):
             columns[count], costs[count] = column, window[column]
             count += window[column] < 0
@@ -142,44 +173,46 @@ def _assign(starts: Array, columns: Array, costs: Array, rows: Array, width: int
 
 
 @njit(cache=True)
-def _moves(left: Array, right: Array, held: Array, columns: Array) -> Array:
-    """How far the matching moves each point. A matched pair counts once, under its row."""
-    moves = np.empty(len(left) + len(right))
-    for column in range(len(right)):
-        moves[len(left) + column] = _height(right, column)
-    for row in range(len(left)):
-        if held[row] == DIAGONAL:
-            moves[row] = _height(left, row)
-        else:
-            moves[row] = _gap(left, row, right, columns[held[row]])
-            moves[len(left) + columns[held[row]]] = 0
+def _moves(
+    left: Array, births: Array, deaths: Array, heights: Array, partners: Array, ground: float
+) -> Array:
+    """How far the matching moves each row, then each column. A pair counts under its row."""
+    moves = heights.copy()
+    for row, column in enumerate(partners):
+        if column != DIAGONAL:
+            across, up = left[row, 0] - births[column], left[row, 1] - deaths[column]
+            moves[row], moves[len(left) + column] = _length(across, up, ground), 0
     return moves
 
 
 @njit(cache=True)
 def _norm(moves: Array, order: float) -> float:
-    largest = moves.max()
-    total = 0.0
+    largest = total = 0.0
+    for move in moves:
+        largest = max(largest, move)
     for move in moves:
         total += _power(move / largest, order) if move > 0 else 0.0
     return largest * total ** (1 / order)
 
 
-@njit(cache=True)
-def distance(left: Array, right: Array, order: float) -> float:
-    """The Wasserstein distance of two (k, 2) diagrams."""
-    if len(left) + len(right) == 0:
-        return 0.0
-    if len(left) > len(right):
-        left, right = right, left
-    right = right[(right[:, 0] + right[:, 1]).argsort()]
-    rows = (left[:, 0] - left[:, 1]).argsort()
-    found = _norm(_moves(left, right, np.full(len(left), DIAGONAL), np.empty(0, np.uint32)), order)
-    while found > SMALLEST:
+def match(left: Array, right: Array, order: float, ground: float) -> Matching:
+    """The optimal matching of two (k, 2) diagrams. It is quickest if `left` is the smaller."""
+    sums = right[:, 0] + right[:, 1]
+    by_midpoint = sums.argsort()
+    right, sums = right.take(by_midpoint, axis=0), sums[by_midpoint]
+    births, deaths = right.T.copy()
+    heights = _heights(np.concatenate((left, right)), ground)
+    rows = (-heights[: len(left)]).argsort()
+    partners, moves = np.full(len(left), DIAGONAL), heights
+    found = _norm(moves, order)
+    while found > SMALLEST and len(left):
         scale = 1 / found
-        starts, columns, costs = _paying_pairs(left, right, order, scale)
+        settings = order, ground, scale
+        starts, columns, costs = _paying_pairs(left, births, deaths, sums, heights, settings)
         held = _assign(starts, columns, costs, rows, len(right))
-        found = _norm(_moves(left, right, held, columns), order)
-        if _power(found * scale, order) > RESOLUTION:
+        partners = np.where(held == DIAGONAL, held, columns[held])
+        moves = _moves(left, births, deaths, heights, partners, ground)
+        found = _norm(moves, order)
+        if found * scale > RESOLUTION ** (1 / order):
             break
-    return found
+    return Matching(found, partners, moves, by_midpoint)
