@@ -15,18 +15,26 @@ if TYPE_CHECKING:
     from embedscope.similarity.study import correlate as correlate
     from embedscope.surface.study import probe as probe
     from embedscope.topology.clouds import delay_embed as delay_embed
+    from embedscope.topology.distances import bottleneck as bottleneck
+    from embedscope.topology.distances import sliced_wasserstein as sliced_wasserstein
     from embedscope.topology.distances import wasserstein as wasserstein
+    from embedscope.topology.inverse import explain_pair as explain_pair
+    from embedscope.topology.inverse import trace as trace
     from embedscope.topology.persistence import diagrams as diagrams
 
 _HOMES = {
     "Vocabulary": "items",
+    "bottleneck": "topology.distances",
     "correlate": "similarity.study",
     "delay_embed": "topology.clouds",
     "diagrams": "topology.persistence",
     "embed": "models.embedding",
+    "explain_pair": "topology.inverse",
     "probe": "surface.study",
     "read_pairs": "inputs.pairs",
     "read_words": "inputs.words",
+    "sliced_wasserstein": "topology.distances",
+    "trace": "topology.inverse",
     "vocabulary": "models.tokens",
     "wasserstein": "topology.distances",
 }

@@ -1,5 +1,7 @@
 """The models, word lists and pair sets that need no definition in the config."""
 
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, NamedTuple
 
 _PAPER_RECIPE = {"source": "wikipedia.xml.bz2"}
@@ -14,7 +16,7 @@ MODELS: dict[str, dict[str, Any]] = {
     "t5-base": {"source": "google-t5/t5-base"},
     "llama2-7b": {"source": "meta-llama/Llama-2-7b-hf"},
     "llama2-7b-chat": {"source": "meta-llama/Llama-2-7b-chat-hf"},
-    "canine": {"source": "google/canine-c"},
+    "canine": {"source": "google/canine-c", "units": ["word"]},
     "gpt2": {"source": "openai-community/gpt2"},
     "smollm2": {"source": "HuggingFaceTB/SmolLM2-135M-Instruct"},
     "bert-base-multilingual-cased": {"source": "google-bert/bert-base-multilingual-cased"},
@@ -31,7 +33,6 @@ class Shape(NamedTuple):
 
     width: int
     depth: int
-    has_table: bool = True
     generates: bool = True
 
 
@@ -44,7 +45,7 @@ SHAPES = {
         "t5-base": Shape(768, 12),
         "llama2-7b": Shape(4096, 32),
         "llama2-7b-chat": Shape(4096, 32),
-        "canine": Shape(768, 16, has_table=False, generates=False),
+        "canine": Shape(768, 16, generates=False),
         "gpt2": Shape(768, 12),
         "smollm2": Shape(576, 30),
         "bert-base-multilingual-cased": Shape(768, 12),
@@ -60,7 +61,7 @@ class Download(NamedTuple):
 
     url: str
     sha256: str
-    count: int
+    size: int
 
 
 GUTENBERG = Download(
@@ -105,3 +106,10 @@ CREDITS = {
     "simlex999": "SimLex-999 (Hill, Reichart and Korhonen 2015)",
     "lee": "the document pairs of Lee, Pincombe and Welsh (2005)",
 }
+
+
+def wordfreq_lists() -> list[str]:
+    """The names of wordfreq's lists, found without importing it."""
+    spec = find_spec("wordfreq")
+    files = Path(spec.origin).parent.glob("data/small_*") if spec and spec.origin else ()
+    return sorted(f"wordfreq-{file.name.removeprefix('small_').split('.')[0]}" for file in files)

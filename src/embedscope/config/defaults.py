@@ -10,13 +10,13 @@ Probe = Literal["shared", "paper", "linear"]
 Pooling = Literal["first", "last", "mean"]
 Dtype = Literal["float32", "bfloat16"]
 Weights = Literal["pretrained", "random"]
-Method = Literal["delay", "tsne", "pca", "projection", "cosine"]
+Method = Literal["delay", "sampled", "transport", "tsne", "pca", "projection", "cosine"]
+Split = Literal["train", "dev", "test"]
 
 PROBE_TASKS = ("length", "substring", "character", "contains")
 FOLDS = 10
 WIDTH = 512
 EPOCHS = 10
 
-METHODS: tuple[Method, ...] = ("delay", "tsne", "cosine")
-GRID = (1, 2, 4, 8, 16)
-PERPLEXITIES = (1, 2, 4, 8)
+METHODS: tuple[Method, ...] = ("delay", "sampled", "tsne", "pca", "projection", "cosine")
+SPLITS: tuple[Split, ...] = ("train", "dev", "test")

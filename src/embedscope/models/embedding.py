@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any
 
 from embedscope.checks import Array, as_strings, check_choice
+from embedscope.models.lookup import look_up
 from embedscope.models.sentences import embed_sentences
 from embedscope.models.sources import resolve
 from embedscope.models.words import embed_words
@@ -21,7 +22,7 @@ def embed(
     template: str = "{word}",
     **options: Any,
 ) -> Array:
-    """The (N, d) float32 vectors of sentences or words, from a built-in name, hub id or folder.
+    """The (N, d) float32 vectors of sentences or words, from a built-in name, hub id or path.
 
     `pooling` is first, last or mean. By default a word is pooled where the model's kind sums it
     up, and a sentence as the model itself prescribes, or else by the mean. `options` are the keys
@@ -31,7 +32,7 @@ def embed(
     check_choice(unit, "unit", ("sentence", "word"))
     found = resolve(model, **options)
     if found.static:
-        raise ValueError(f"{model} holds static vectors: read them with embedscope.vocabulary")
+        return look_up(found, strings, pooling)
     if unit == "sentence":
         vectors, cut = embed_sentences(found, strings, pooling, layer)
     else:

@@ -15,9 +15,14 @@ import numpy as np
 
 from embedscope.checks import Array
 from embedscope.items import Vocabulary
+from embedscope.models.companions import strings_beside
 from embedscope.models.vector_files import read_rows
+from embedscope.models.vector_tables import read_json_lines, read_parquet
 from embedscope.names import unknown
 
+NPY = re.compile(rb"\x93NUMPY")
+PARQUET = re.compile(rb"PAR1\x15")
+JSON_LINES = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"[^"]*"\s*:')
 PICKLE = re.compile(rb"\x80[\2-\5]")
 BZIP2 = re.compile(rb"BZh\d1AY&SY")
 ROWS_PER_MOVE = 4096
@@ -26,26 +31,53 @@ ROWS_PER_MOVE = 4096
 def read_static(
     path: str | Path, *, strings: str | Path | None = None, trust_pickle: bool = False
 ) -> Vocabulary:
-    """Read word2vec, GloVe, fastText, gensim or .npy vectors. The content tells the format.
+    """Read word2vec, GloVe, fastText, gensim, .npy, Parquet or JSON Lines vectors.
 
-    `strings` is the file that names the rows of a .npy matrix, one a line; by default it has the
-    matrix's name and ends in .txt. gensim's own files are pickles, which can run code, so they
-    load only with `trust_pickle`.
+    The content tells the format. `strings` is the file that names the rows of a .npy matrix, one a
+    line; by default it has the matrix's name and ends in .txt. gensim's own files are pickles,
+    which can run code, so they load only with `trust_pickle`.
     """
+    tokens, vectors = read_entries(path, strings=strings, trust_pickle=trust_pickle)
+    rows, left_out = _first_rows(tokens)
+    if not rows:
+        raise ValueError(f"{path}: has no vector whose token is UTF-8 text")
+    if left_out:
+        vectors = _keep_in_place(vectors, list(rows.values()))
+    return Vocabulary(list(rows), vectors, left_out)
+
+
+def read_entries(
+    path: str | Path, *, strings: str | Path | None = None, trust_pickle: bool = False
+) -> tuple[Sequence[object], Array]:
+    """Every token of the file as it is stored, repeats too, with finite float32 vectors."""
     path = Path(path)
     tokens: Sequence[object]
     with open_bytes(path) as file:
-        head = file.read(len(np.lib.format.MAGIC_PREFIX))
-        file.seek(0)
-        if head == np.lib.format.MAGIC_PREFIX:
-            tokens, vectors = _read_matrix(file, Path(strings or _strings_beside(path)))
+        head = _head(file)
+        if NPY.match(head):
+            tokens, vectors = _read_matrix(file, Path(strings or strings_beside(path)))
         elif strings is not None:
             raise ValueError("is not a .npy matrix, so remove `strings`")
         elif PICKLE.match(head):
             tokens, vectors = _read_pickle(path, trust_pickle)
+        elif PARQUET.match(head):
+            tokens, vectors = read_parquet(file)
         else:
-            tokens, vectors = read_rows(file)
-        return _as_vocabulary(tokens, vectors)
+            tokens, vectors = (read_json_lines if JSON_LINES.match(head) else read_rows)(file)
+        return tokens, _as_finite(vectors)
+
+
+def holds_texts(path: Path) -> bool:
+    """Whether the format is one in which people keep vectors of whole texts."""
+    with open_bytes(path) as file:
+        head = _head(file)
+    return any(pattern.match(head) for pattern in (NPY, PARQUET, JSON_LINES))
+
+
+def _head(file: BufferedIOBase) -> bytes:
+    head = file.read(64)
+    file.seek(0)
+    return head
 
 
 def download_static(name: str) -> Path:
@@ -79,10 +111,6 @@ def open_bytes(path: Path) -> Iterator[BufferedIOBase]:
         raise ValueError(f"{path}: is cut short or damaged ({error})") from error
     except (OSError, ValueError) as error:
         raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _strings_beside(path: Path) -> Path:
-    return path.with_name(path.name.removesuffix(".gz").removesuffix(".bz2")).with_suffix(".txt")
 
 
 def _read_matrix(file: BufferedIOBase, strings: Path) -> tuple[list[str], Array]:
@@ -122,19 +150,16 @@ def _read_pickle(path: Path, trusted: bool) -> tuple[list[object], Array]:
         raise ValueError(f"does not load as gensim's word vectors: {error}") from error
 
 
-def _as_vocabulary(tokens: Sequence[object], vectors: Array) -> Vocabulary:
-    rows, left_out = _first_rows(tokens)
-    if not rows or not vectors.size:
-        raise ValueError("has no vector whose token is UTF-8 text")
+def _as_finite(vectors: Array) -> Array:
+    if not vectors.size:
+        raise ValueError("has no vector")
     with np.errstate(over="ignore", invalid="ignore"):
         vectors = np.require(vectors, np.float32, ["C", "W"])
         # Float32 values cannot overflow a float64 sum, and no mask of the matrix is needed.
         finite = np.isfinite(vectors.sum(axis=1, dtype=np.float64))
     if not finite.all():
         raise ValueError(f"row {finite.argmin() + 1} holds NaN or infinity")
-    if left_out:
-        vectors = _keep_in_place(vectors, list(rows.values()))
-    return Vocabulary(list(rows), vectors, left_out)
+    return vectors
 
 
 def _first_rows(tokens: Sequence[object]) -> tuple[dict[str, int], dict[str, int]]:

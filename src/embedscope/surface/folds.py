@@ -88,8 +88,3 @@ def assign_folds(
             dealt = deal(groups, folds, seed)
     leaks = pd.Series(dealt).groupby(groups).transform("nunique") > 1
     return pd.DataFrame({"group": groups, "fold": dealt, "leaks": leaks})
-
-
-def sample(count: int, most: int | None, seed: int) -> Array:
-    """At most `most` of `count` indices, in rising order."""
-    return np.sort(np.random.default_rng(seed).permutation(count)[:most])

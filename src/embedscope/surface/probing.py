@@ -14,7 +14,7 @@ from embedscope.surface.training import Recipe, seeded
 def predict_fold(
     items: pd.DataFrame,
     vectors: Array,
-    candidates: Vocabulary,
+    candidates: Vocabulary | None,
     task: str,
     fold: int,
     recipe: Recipe,
@@ -32,6 +32,7 @@ def predict_fold(
         raise ValueError(f"{task}: too few items have a label to fill every fold; use fewer folds")
 
     strings = items["string"].tolist()
+    candidates = candidates or Vocabulary(strings, vectors)
     if labels is None and task == "substring":
         rows, predict = _about_pairs(strings, candidates, known, asked, recipe)
     else:

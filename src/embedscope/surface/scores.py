@@ -9,10 +9,8 @@ import numpy as np
 import pandas as pd
 
 from embedscope.checks import Array
+from embedscope.columns import MEASURES, PROBE
 from embedscope.surface import metrics
-
-LABELS = ["model", "unit", "words", "layer", "probe", "task"]
-MEASURES = ["direction", "position", "metric", "value", "low", "high", "baseline", "control", "n"]
 
 REPLICATES = 1000
 # Groups are pooled at random into at most this many blocks, which are then resampled.
@@ -155,8 +153,8 @@ def score(predictions: pd.DataFrame, groups: Array, kind: str, seed: int) -> pd.
 
 
 def label(scores: pd.DataFrame, **labels: Any) -> pd.DataFrame:
-    """Put the LABELS in front. Those not given are empty."""
-    front = pd.DataFrame({name: labels.get(name) for name in LABELS}, index=scores.index)
+    """Put the columns that name the probe in front. Those not given are empty."""
+    front = pd.DataFrame({name: labels.get(name) for name in PROBE}, index=scores.index)
     return pd.concat(
         [front.astype("str").assign(layer=front["layer"].astype("Int64")), scores], axis=1
     )

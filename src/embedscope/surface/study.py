@@ -64,9 +64,9 @@ def probe(
     table["string"] = items.strings
     answers = None if labels is None else _as_labels(_as_column(labels, "labels", count))
     kind = task if labels is None else "property"
-    recipe = Recipe(probe, width, epochs, substring_pairs, seed, device)
+    recipe = Recipe(probe, seed, width, epochs, substring_pairs, device)
     predictions = [
-        predict_fold(table, items.vectors, candidates or items, kind, fold, recipe, answers)
+        predict_fold(table, items.vectors, candidates, kind, fold, recipe, answers)
         for fold in range(folds)[:run_folds]
     ]
     scores = score(pd.concat(predictions), table["group"].to_numpy(), kind, seed)

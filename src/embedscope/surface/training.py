@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from embedscope.checks import Array
+from embedscope.config import defaults
 
 BATCH = 256
 DROPOUT = 0.2
@@ -19,11 +20,11 @@ class Recipe:
     """`shared` is standardised, with dropout and one-cycle AdamW; `paper` is plain Adam."""
 
     probe: str
-    width: int
-    epochs: int
-    substring_pairs: int | None
     seed: int
-    device: str
+    width: int = defaults.WIDTH
+    epochs: int = defaults.EPOCHS
+    substring_pairs: int | None = None
+    device: str = "auto"
 
     @property
     def plain(self) -> bool:
