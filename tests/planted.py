@@ -1,6 +1,7 @@
 """Made-up words, and vectors that hold known facts about them."""
 
 import numpy as np
+import pandas as pd
 
 import embedscope as es
 
@@ -42,3 +43,13 @@ def noise(strings, seed=0):
 
 def letters():
     return es.Vocabulary(list(ALPHABET), vectors(ALPHABET, seed=2))
+
+
+def scored_pairs(count, width=48, seed=0):
+    """Vectors, their texts, and pairs whose score falls as their second vector is pushed away."""
+    rng = np.random.default_rng(seed)
+    first, gaps = rng.normal(size=(count, width)), rng.uniform(0, 1, count)
+    second = first + gaps[:, None] ** 2 * rng.normal(size=first.shape)
+    texts = [f"text {index}" for index in range(2 * count)]
+    pairs = pd.DataFrame({"text1": texts[:count], "text2": texts[count:], "score": 5 - 5 * gaps})
+    return np.vstack([first, second]).astype(np.float32), texts, pairs

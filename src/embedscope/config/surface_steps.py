@@ -164,7 +164,7 @@ class SurfacePlan:
             own = task in self.settings.properties
             kind = "property" if own else task
             paired = task == "substring" or (task, probe) == ("character", "paper")
-            needs = [folds, *items.sources, *filter(None, [paired and items.candidates])]
+            needs = [folds, *items.sources, *filter(None, [items.candidates] * paired)]
             options = {"task": kind, "layer_index": items.layer_index}
             options["labels"] = self._property(task) if own else None
             options["files"] = self._property_files([task])

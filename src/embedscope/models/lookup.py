@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ def look_up(model: Model, texts: Sequence[str], pooling: str | None) -> Array:
     """A .npy, Parquet or JSON Lines file is joined by text, unless `pooling` is mean."""
     if pooling not in (None, "mean"):
         raise ValueError(f"pooling: static vectors can only be averaged, so not {pooling!r}")
-    options = {"strings": model.strings, "trust_pickle": model.trust_pickle}
+    options: dict[str, Any] = {"strings": model.strings, "trust_pickle": model.trust_pickle}
     if pooling is None and holds_texts(Path(model.source)):
         strings, vectors = read_entries(model.source, **options)
         return join([str(string) for string in strings], vectors, texts).astype(np.float32)

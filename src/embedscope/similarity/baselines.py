@@ -41,7 +41,7 @@ def projection(
     def project(seed: int) -> Array:
         matrix = np.random.default_rng(seed).normal(size=(dimensions, vectors.shape[1]))
         # R of the QR decomposition keeps every length, with no more rows than the vectors have.
-        matrix = np.linalg.qr(matrix, "r").T / np.sqrt(dimensions)
+        matrix = np.asarray(np.linalg.qr(matrix, "r")).T / np.sqrt(dimensions)
         return pair_by_pair(vectors, ends, lambda a, b: np.linalg.norm((a - b) @ matrix, axis=1))
 
     return np.array([project(seed) for seed in seeds]), dimensions

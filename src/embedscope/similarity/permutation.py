@@ -26,7 +26,7 @@ def permuted(
     lines = []
     if chosen := select(results, pairs).get("delay"):
         order = np.random.default_rng([seed, permutation]).permutation(vectors.shape[1])
-        cell = {"delay": chosen.delay, "stride": chosen.stride}
+        cell: dict[str, Any] = {"delay": chosen.delay, "stride": chosen.stride}
         distances, _ = delay_distances(vectors[:, order], ends_of(pairs), **options, **cell)
         for split, rows in scored_splits(pairs).items():
             value = spearman(distances[0, rows], pairs["score"].to_numpy()[rows])
