@@ -6,6 +6,7 @@ from gudhi.representations import SlicedWassersteinDistance
 from scipy.stats import wasserstein_distance
 
 import embedscope as es
+from embedscope.topology import matching
 from embedscope.topology.distances import bottleneck, sliced_wasserstein
 from oracles import CLOUDS, dense_bottleneck, dense_wasserstein
 
@@ -147,3 +148,18 @@ def test_bad_settings_are_refused(distance, options, message):
 def test_oversized_diagrams_are_refused(distance):
     with pytest.raises(ValueError, match="bars at most"):
         distance([np.ones((50_001, 2))], [[]])
+
+
+def test_too_dense_a_graph_is_refused(monkeypatch):
+    monkeypatch.setattr(matching, "MAX_PAIRS", 50)
+    monkeypatch.setattr(matching, "_paying_pairs", matching._paying_pairs.py_func)
+    with pytest.raises(ValueError, match="pairs of nearby bars"):
+        es.wasserstein([[[1, 5]] * 10], [[[1, 6]] * 10])
+
+
+@pytest.mark.parametrize("order", [1, 1.5, 2])
+def test_large_h0_diagrams_of_unequal_sizes(order):
+    rng = np.random.default_rng(0)
+    found = es.diagrams([rng.normal(size=(size, 3)) * size for size in (40, 150, 90)], 0)
+    expected = [dense_wasserstein(a, b, order) for a, b in pairwise(found)]
+    np.testing.assert_allclose(es.wasserstein(found[:-1], found[1:], order), expected, 1e-12)

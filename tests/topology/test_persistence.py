@@ -146,6 +146,7 @@ for kind, make in CLOUDS.items():
     es.wasserstein(found[1:], found[:-1])
     es.wasserstein(found[1:8], found[:7], 1, 2)
     bottleneck(found[1:9], found[:8])
+    es.wasserstein(*([bars] for bars in es.diagrams([make(rng, 90), make(rng, 50)], 0)))
 for size, count, dimension in [(2, 1, 1), (3, 300, 3), (4, 7, 2), (300, 2, 9)]:
     components = draw_components(20, size, count, dimension=dimension)
     sampled_distances(rng.normal(size=(5, 20)), [[4, 0], [2, 2]], components)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from embedscope.checks import Array, as_array, check_count
 from embedscope.topology.matching import match
 from embedscope.topology.minimax import least_limit
+from embedscope.topology.spanning import summed_distances
 
 # Sums and differences of coordinates must not overflow.
 MAX_COORDINATE = 1e300
@@ -17,6 +18,7 @@ MAX_BARS = 50_000
 # A higher power would magnify the rounding of its base beyond use.
 MAX_ORDER = 1e9
 MAX_DIRECTIONS = 10_000
+CROWD = 32
 
 
 def wasserstein(
@@ -36,8 +38,24 @@ def wasserstein(
     array([4.])
     """
     check_metric(order, ground)
-    pairs = (sorted(pair, key=len) for pair in _as_pairs(left, right))
-    return np.array([match(a, b, float(order), float(ground)).distance for a, b in pairs])
+    return np.array(
+        [_distance(a, b, float(order), float(ground)) for a, b in _as_pairs(left, right)]
+    )
+
+
+def _distance(left: Array, right: Array, order: float, ground: float) -> float:
+    few, many = sorted((left, right), key=len)
+    # Large H0 diagrams crowd on one line, where the graph is dense but an alignment is enough.
+    if order <= 2 and ground == math.inf and len(few) > CROWD and _on_axis(few) and _on_axis(many):
+        deaths = np.zeros((2, len(many), 1))  # a bar of no length changes no distance
+        deaths[0, -len(few) :, 0], deaths[1, :, 0] = np.sort(few[:, 1]), np.sort(many[:, 1])
+        return summed_distances(deaths, np.array([[0, 1]]), order)[0]
+    return match(few, many, order, ground).distance
+
+
+def _on_axis(bars: Array) -> bool:
+    """Whether all bars are born at 0, with deaths whose squared ratios cannot underflow."""
+    return not bars[:, 0].any() and 1e-60 < bars[:, 1].min() <= bars[:, 1].max() < 1e60
 
 
 def bottleneck(left: Iterable[ArrayLike], right: Iterable[ArrayLike]) -> Array:

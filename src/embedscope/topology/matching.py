@@ -67,6 +67,18 @@ def _diagonal_costs(heights: Array, order: float, scale: float) -> Array:
     return costs
 
 
+@njit(cache=True, forceinline=True)
+def _window(rising: Array, low: float, high: float) -> tuple[np.uint64, np.uint64]:
+    """A range that holds every value from `low` to `high`, by a search with no branches."""
+    first, last, size = 0, 0, len(rising)
+    while size > 1:
+        half = size >> 1
+        first += half * (rising[np.uint64(first + half)] < low)
+        last += half * (rising[np.uint64(last + half)] <= high)
+        size -= half
+    return np.uint64(first), np.uint64(last + size)
+
+
 @njit(cache=True)
 def _paying_pairs(
     left: Array, births: Array, deaths: Array, sums: Array, heights: Array, settings: Settings
@@ -92,12 +104,12 @@ def _paying_pairs(
             columns, costs = np.concatenate((columns, columns)), np.concatenate((costs, costs))
         birth, death, saving = left[row, 0], left[row, 1], row_costs[row]
         span = reach * heights[row] if ground == np.inf else np.inf
-        first = np.uint64(np.searchsorted(sums, birth + death - span))
-        stop = np.uint64(np.searchsorted(sums, birth + death + span, "right"))
-        if ground == np.inf:  # a loop of its own, which the compiler can vectorise
+        first, stop = _window(sums, birth + death - span, birth + death + span)
+        # `_power` may compute its general case and discard it, which makes this loop far slower.
+        if ground == np.inf and (order == 1 or order == 2):
             for column in range(first, stop):
-                gap = max(abs(birth - births[column]), abs(death - deaths[column]))
-                window[column] = _power(gap * scale, order) - saving - column_costs[column]
+                gap = max(abs(birth - births[column]), abs(death - deaths[column])) * scale
+                window[column] = (gap * gap if order == 2 else gap) - saving - column_costs[column]
         else:
             for column in range(first, stop):
                 window[column] = 0
@@ -105,8 +117,10 @@ def _paying_pairs(
                     gap = _length(birth - births[column], death - deaths[column], ground)
                     window[column] = _power(gap * scale, order) - saving - column_costs[column]
         for column in range(first, stop):
-            columns[count], costs[count] = column, window[column]
+            columns[np.uint64(count)] = column  # an unsigned index needs no test for wrapping
             count += window[column] < 0
+        for pair in range(np.uint64(starts[row]), np.uint64(count)):
+            costs[pair] = window[columns[pair]]
         starts[row + 1] = count
     return starts, columns, costs
 
@@ -135,12 +149,12 @@ def _assign(starts: Array, columns: Array, costs: Array, rows: Array, width: int
         best, last_row, last_pair = 0.0, source, DIAGONAL
         row, offset, settled, queued = source, 0.0, 0, 0
         while True:
-            for pair in range(starts[row], starts[row + 1]):
+            for pair in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
                 column = columns[pair]
                 length = offset + costs[pair] + prices[column]
                 if length < min(best, lengths[column]):
                     if owners[column] < 0:
-                        best, last_row, last_pair = length, row, pair
+                        best, last_row, last_pair = length, row, np.int64(pair)  # type: ignore[assignment]
                         continue
                     if lengths[column] == np.inf:
                         queue[queued] = column

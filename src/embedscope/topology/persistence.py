@@ -17,7 +17,7 @@ FILTRATIONS = ("alpha", "rips")
 RADII = ("squared", "plain")
 
 # The most points in a cloud: for alpha by the cloud's dimension, for Rips by the homology.
-ALPHA_POINTS = {1: 100_000, 2: 100_000, 3: 100_000, 4: 10_000, 5: 4096, 6: 1024}
+ALPHA_POINTS = {1: 100_000, 2: 100_000, 3: 100_000, 4: 10_000, 5: 4096, 6: 512}
 RIPS_POINTS = {0: 4096, 1: 4096, 2: 1024}
 # Squared radii must stay well inside the range of a float.
 MAX_EXPONENT = 400

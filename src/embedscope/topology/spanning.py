@@ -60,7 +60,7 @@ def _power(value: float, order: float) -> float:
     return value * value if order == 2 else value if order == 1 else value**order
 
 
-@njit(cache=True)
+@njit(cache=True, forceinline=True)
 def _align(left: Array, right: Array, order: float, scale: float, table: Array) -> None:
     """Leave each cloud's least cost in `table[-1, -1]`. The table keeps two rows, in turn."""
     bars, count = left.shape
@@ -91,7 +91,12 @@ def summed_distances(deaths: Array, pairs: Array, order: float) -> Array:
             largest = max(largest, left[-1, cloud], right[-1, cloud])
         # A power of two scales exactly, and keeps the costs within the range of a float.
         unit = 2.0 ** np.ceil(np.log2(largest))
-        _align(left, right, order, 1 / unit, table)
-        for cost in table[-1, -1]:
-            sums[pair] += unit * (np.sqrt(cost) if order == 2 else _power(cost, 1 / order))
+        if order == 2:  # as a constant, it compiles to loops with no call to pow
+            _align(left, right, 2.0, 1 / unit, table)
+            for cost in table[-1, -1]:
+                sums[pair] += unit * np.sqrt(cost)
+        else:
+            _align(left, right, order, 1 / unit, table)
+            for cost in table[-1, -1]:
+                sums[pair] += unit * cost ** (1 / order)
     return sums
