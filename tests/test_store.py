@@ -12,7 +12,13 @@ from embedscope.items import Vocabulary
 def test_any_text_survives_the_files_between_jobs(tmp_path):
     rng = np.random.default_rng(0)
     points = np.r_[0:0x300, 0x2028, 0xFEFF, 0xFFFD, rng.integers(0xE000, 0x110000, 500)]
-    strings = ["null", "NA", "007", "", *("".join(map(chr, rng.choice(points, 6))) for _ in range(500))]
+    strings = [
+        "null",
+        "NA",
+        "007",
+        "",
+        *("".join(map(chr, rng.choice(points, 6))) for _ in range(500)),
+    ]
     files = tmp_path / "strings.json", tmp_path / "vectors.npy"
     store.save_vocabulary(*files, Vocabulary(strings, np.ones((len(strings), 2))))
     store.save_table(tmp_path / "table.parquet", pd.DataFrame({"string": strings}))

@@ -23,7 +23,10 @@ def save(folder, suffix, texts=TEXTS, vectors=VECTORS):
 @pytest.mark.parametrize("suffix", [".npy", ".parquet", ".jsonl"])
 def test_stored_vectors_are_joined_by_text(tmp_path, suffix):
     path = save(tmp_path, suffix)
-    assert es.embed(path, ["cafe\u0301 au lait ", "null", "A dog."]).tolist() == VECTORS[2::-1].tolist()
+    assert (
+        es.embed(path, ["cafe\u0301 au lait ", "null", "A dog."]).tolist()
+        == VECTORS[2::-1].tolist()
+    )
     with pytest.raises(ValueError, match="no vector, such as 'A cat"):
         es.embed(path, ["A dog.", "A cat."])
     with pytest.raises(ValueError, match="different vectors, such as 'A dog"):

@@ -58,7 +58,9 @@ def test_the_test_split_has_no_say_in_the_choice():
     ]
     table, differences = correlate_results(results, noise, pairs, 0)
     assert table.query("selected and method == 'm'")["spearman"].tolist() == [-1, 1]
-    assert differences.query("split == 'test'")[["difference", "low", "high"]].iloc[0].tolist() == pytest.approx([2, 2, 2])
+    assert differences.query("split == 'test'")[["difference", "low", "high"]].iloc[
+        0
+    ].tolist() == pytest.approx([2, 2, 2])
 
 
 def test_differences_are_paired():
@@ -100,7 +102,13 @@ def test_several_homologies_add_their_costs():
     persistence = {"dimension": 3, "filtration": "alpha", "radii": "squared"}
     metric = {"distance": "wasserstein", "order": 3}
     [[found]], _ = delay_distances(
-        VECTORS, ENDS[:1], delay=2, stride=1, homology=[0, 1], persistence=persistence, metric=metric
+        VECTORS,
+        ENDS[:1],
+        delay=2,
+        stride=1,
+        homology=[0, 1],
+        persistence=persistence,
+        metric=metric,
     )
     clouds = es.delay_embed(VECTORS[ENDS[0]], 2, 1)
     parts = [dense_wasserstein(*(exact_diagram(c, h) for c in clouds), 3) for h in (0, 1)]
@@ -127,14 +135,24 @@ def test_each_setting_changes_the_result(settings):
 
 def test_long_vectors():
     vectors, texts, pairs = planted.scored_pairs(20, width=1536)
-    table = es.correlate(vectors, texts, pairs, methods=["delay", "cosine"], delays=[16], strides=[4])
+    table = es.correlate(
+        vectors, texts, pairs, methods=["delay", "cosine"], delays=[16], strides=[4]
+    )
     expected = [distance.cosine(a, b) for a, b in zip(vectors[:20], vectors[20:], strict=True)]
     assert table["spearman"][0] < -0.5
     assert table["spearman"][1] == pytest.approx(stats.spearmanr(expected, pairs["score"])[0])
 
 
 def test_an_undefined_correlation_says_so_and_is_not_chosen():
-    table = es.correlate(VECTORS, TEXTS, PAIRS[:5], methods=["delay", "tsne"], delays=[1], strides=[99], perplexities=[30])
+    table = es.correlate(
+        VECTORS,
+        TEXTS,
+        PAIRS[:5],
+        methods=["delay", "tsne"],
+        delays=[1],
+        strides=[99],
+        perplexities=[30],
+    )
     assert table[["pearson", "spearman", "spearman_low"]].isna().all(axis=None)
     assert not table["selected"].any()
     assert table["note"].tolist() == [
@@ -150,7 +168,10 @@ def test_an_undefined_correlation_says_so_and_is_not_chosen():
         ({"delay": [1]}, "did you mean 'delays'"),
         ({"methods": ["delay"], "delays": [24]}, "at most 23"),
         ({"texts": ["other", *TEXTS[1:]]}, "no vector, such as 'text 0'"),
-        ({"texts": [*TEXTS, "text 3"], "vectors": np.vstack([VECTORS, VECTORS[:1]])}, "different vectors, such as 'text 3'"),
+        (
+            {"texts": [*TEXTS, "text 3"], "vectors": np.vstack([VECTORS, VECTORS[:1]])},
+            "different vectors, such as 'text 3'",
+        ),
         ({"texts": TEXTS[1:]}, "120 rows for 119"),
         ({"pairs": PAIRS.assign(score=1)}, "do not vary"),
         ({"pairs": PAIRS.assign(score=np.nan)}, "NaN"),

@@ -7,7 +7,9 @@ from embedscope.similarity.splits import choosing_split, number_pairs, scored_sp
 
 
 def pairs_of(ends):
-    return pd.DataFrame([(f"t{a}", f"t{b}", a + b) for a, b in ends], columns=["text1", "text2", "score"])
+    return pd.DataFrame(
+        [(f"t{a}", f"t{b}", a + b) for a, b in ends], columns=["text1", "text2", "score"]
+    )
 
 
 def test_halves_keep_a_texts_pairs_together_and_follow_the_seed():
@@ -35,5 +37,9 @@ def test_a_set_that_cannot_be_cut_cleanly_reports_the_overlap():
 
 def test_settings_are_chosen_on_test_only_if_there_is_nothing_else():
     few = pairs_of([(0, 1), (2, 3)])
-    for files, expected in {("train", "dev", "test"): "dev", ("train", "test"): "train", ("all",): "all"}.items():
+    for files, expected in {
+        ("train", "dev", "test"): "dev",
+        ("train", "test"): "train",
+        ("all",): "all",
+    }.items():
         assert choosing_split(number_pairs(dict.fromkeys(files, few), 0)[0]) == expected

@@ -67,7 +67,9 @@ def test_searching_a_grid_of_noise_is_rarely_significant(design):
     for seed in range(40):
         grid = np.array([simulate(rng, ends, 0)[0] for _ in range(25)])
         scores = simulate(rng, ends, 0)[1]
-        searched.append(statistics.search_p_value(statistics.standard_ranks(grid), scores, ends, seed))
+        searched.append(
+            statistics.search_p_value(statistics.standard_ranks(grid), scores, ends, seed)
+        )
         best = grid[statistics.spearman(grid, scores).argmin()]
         naive.append(stats.spearmanr(best, scores, alternative="less").pvalue)
     assert np.mean(np.less(searched, 0.05)) <= 0.15 < 0.5 < np.mean(np.less(naive, 0.05))

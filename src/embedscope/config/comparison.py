@@ -9,12 +9,12 @@ from pydantic import Field, model_validator
 
 from embedscope.config import defaults
 from embedscope.config.section import Choices, Count, Grid, Section
+from embedscope.topology.limits import check_cloud_size
 
 MOST_SETTINGS = 2000
 
 Homology = Annotated[int, Field(ge=0, le=2)]
 Order = Annotated[float, Field(ge=1, allow_inf_nan=False)]
-Dimension = Annotated[int, Field(ge=1, le=6)]
 Radii = Literal["squared", "plain"]
 
 
@@ -34,11 +34,11 @@ class Variant(NamedTuple):
 
 
 class Sampled(Section):
-    sizes: Grid[Annotated[int, Field(ge=2)]] = (4,)
-    """Points in a cloud."""
+    sizes: Grid[Annotated[int, Field(ge=2, le=1024)]] = (2, 4, 8)
+    """Points in a cloud. With 2, a diagram is only the distance between them."""
     counts: Grid[Count] = (16, 64, 256, 1024)
     """Clouds for a sentence. More follow the scores better, and store more numbers."""
-    dimension: Dimension = 3
+    dimension: Count = 3
     """Components in a point."""
     weights: tuple[Annotated[float, Field(ge=0, allow_inf_nan=False)], ...] = ()
     """How likely each component is to be drawn, one number for each. Empty means equally."""
@@ -59,7 +59,7 @@ class Comparison(Section):
     """τ: the step between the components of one point."""
     strides: Grid[Count] = (1, 2, 4, 8, 16)
     """L: the step from one point to the next. Small strides cost the most."""
-    dimension: Dimension = 3
+    dimension: Count = 3
     """Components in a point of a delay cloud. Only 3 has the fast path."""
     filtration: Literal["alpha", "rips"] = "alpha"
     """`alpha` or `rips`."""
@@ -103,6 +103,12 @@ class Comparison(Section):
                     f"{prefix}delays: {max(self.delays)} is too long for vectors of {width} "
                     f"components; use delays of at most {longest}"
                 )
+        if "delay" in self.methods:
+            points = (width - 1 - (self.dimension - 1) * self.delays[0]) // self.strides[0] + 1
+            try:
+                check_cloud_size(points, self.dimension, self.homology[-1], self.filtration)
+            except ValueError as error:
+                raise ValueError(f"{prefix}strides: {error}") from None
         if "sampled" in self.methods and len(self.sampled.weights) not in (0, width):
             raise ValueError(
                 f"{prefix}sampled.weights: has {len(self.sampled.weights)} numbers for vectors of "
@@ -140,6 +146,6 @@ class Comparison(Section):
             grid, common = methods[method]
             for values in product(*grid.values()):
                 own = dict(zip(grid, values, strict=True))
-                setting = ",".join(f"{key}={value:g}" for key, value in own.items()) or "full"
+                setting = ",".join(f"{key}={value:.12g}" for key, value in own.items()) or "full"
                 labels = {"method": method, "setting": setting}
                 yield Variant(labels | {key: own.get(key) for key in cells}, own | common)

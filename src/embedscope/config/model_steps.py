@@ -85,6 +85,8 @@ def plan_model(steps: Steps, settings: Settings, name: str) -> PlannedModel:
         step = steps.add("fetch_model", [name], {"model": model.pick(*keys), "files": files})
         if not static:
             shape = catalogue.SHAPES.get(model.source) or _read_shape(model, steps.folder(step))
+        elif model.source.endswith(".npy"):
+            shape = _matrix_shape(model.source)
     device = model.device or settings.device
     return PlannedModel(name, model, step, device, static, shape, megabytes)
 
@@ -127,6 +129,16 @@ def _read_shape(model: ModelDefinition, fetched: Path) -> Shape | None:
     # CANINE has a character layer before its blocks and one after, each with its own input.
     characters = config.get("model_type") == "canine"
     return Shape(width, depth + 4 * characters, generates=not characters)
+
+
+def _matrix_shape(path: str) -> Shape | None:
+    """None for a faulty file, which its job then explains."""
+    import numpy as np
+
+    try:
+        return Shape(np.load(path, mmap_mode="r").shape[1], 0)
+    except (ValueError, IndexError, EOFError):
+        return None
 
 
 def shard_count(texts: float, settings: Settings) -> int:

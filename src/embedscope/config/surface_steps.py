@@ -11,8 +11,11 @@ from embedscope.config.definitions import Prompt
 from embedscope.config.model_steps import FLOPS, LARGE, PlannedModel, shard_count
 from embedscope.config.settings import STEM, Settings
 from embedscope.config.steps import Cost, Step, Steps
+from embedscope.inputs.words import read_words
 
 BYTES_PER_WORD = 8
+# A list estimated to be shorter is read while planning, to see that it can fill the folds.
+SHORT_LIST = 5000
 TOKENS_PER_WORD = 6
 USUAL_VOCABULARY = 120_000
 
@@ -73,6 +76,8 @@ class SurfacePlan:
             files = self.steps.identify(f"word_lists.{name}.path", [own.path])
             source = own.model_dump() | {"files": files}
             count = Path(own.path).stat().st_size / BYTES_PER_WORD
+            if count < SHORT_LIST and "first" not in choice:
+                self._check_folds(name, len(read_words(own.path, own.column)))
         elif name == "gutenberg":
             needs = [self.steps.download([name], catalogue.GUTENBERG)]
             source, count = {}, catalogue.GUTENBERG.size
@@ -81,6 +86,10 @@ class SurfacePlan:
             source = {"language": name.removeprefix("wordfreq-"), "count": count}
         step = self.steps.add("list_words", [name], source | choice, needs, Cost(count / 500))
         return step, min(count, choice.get("sample") or choice.get("first") or count)
+
+    def _check_folds(self, name: str, words: int) -> None:
+        if (folds := self.settings.surface.folds) > words:
+            raise ValueError(f"surface.folds: {folds} is more than the {words} words of {name}")
 
     def _words(self, model: PlannedModel) -> list[Items]:
         surface, found = self.settings.surface, []

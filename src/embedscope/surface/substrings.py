@@ -73,8 +73,10 @@ class Pairs:
 
 
 class _Network(nn.Module):
-    def __init__(self, items: Array, candidates: Array, first: int, second: int) -> None:
+    def __init__(self, items: Array, candidates: Array, recipe: Recipe) -> None:
         super().__init__()
+        first, second = (math.ceil(recipe.width / n) for n in ((1, 1) if recipe.plain else (2, 8)))
+        self.multiplied = 0 if recipe.plain else first // 2
         self.items, self.candidates = (nn.Buffer(torch.tensor(x)) for x in (items, candidates))
         self.item_half = nn.Linear(items.shape[1], first)
         self.candidate_half = nn.Linear(candidates.shape[1], first, bias=False)
@@ -100,7 +102,11 @@ class _Network(nn.Module):
 
     def forward(self, halves: list[tuple[Tensor, Tensor]], part: slice = slice(None)) -> Tensor:
         left, right = (outputs.index_select(0, rows[part]) for outputs, rows in halves)
-        return self.rest(left.add_(right))[:, 0]
+        logits = self.rest(left + right)[:, 0]
+        if size := self.multiplied:
+            # A match between the two sides is a product, which ReLUs are slow to learn.
+            logits = logits + (left[:, :size] * right[:, :size]).sum(1) / math.sqrt(size)
+        return logits
 
 
 def _batches(pairs: Pairs, known: Array, recipe: Recipe) -> list[Array]:
@@ -119,15 +125,28 @@ def _batches(pairs: Pairs, known: Array, recipe: Recipe) -> list[Array]:
     ]
 
 
-def _losses(network: _Network, pairs: Pairs, batches: list[Array], seed: int) -> Iterator[Tensor]:
-    """Each step has as many negatives as positives, drawn from a small pool of candidates."""
-    rng = np.random.default_rng(seed)
+def _losses(
+    network: _Network, pairs: Pairs, batches: list[Array], recipe: Recipe
+) -> Iterator[Tensor]:
+    """Each step has as many negatives as positives, drawn from a small pool of candidates.
+
+    A random candidate is rarely a part of anything, so it teaches little about the item. `shared`
+    takes half its negatives from other items' positives instead, and subtracts the logarithm of
+    each candidate's extra share, so that the network still learns the odds against a random one.
+    """
+    rng, hard_share = np.random.default_rng(recipe.seed), 0 if recipe.plain else 0.5
+    trained = pairs.positives_of(np.unique(np.concatenate(batches))) % pairs.width
+    excess = np.bincount(trained, minlength=pairs.width) * pairs.width / len(trained)
+    corrections = np.log(1 - hard_share + hard_share * excess).astype(np.float32)
     for items in batches:
         positives = pairs.positives_of(items)
-        pool = rng.integers(pairs.width, size=4 * len(items) + 32)
-        drawn = positives - positives % pairs.width + rng.choice(pool, len(positives))
-        logits = network(network.halves(np.r_[positives, pairs.negatives_among(drawn)]))
-        truth = torch.arange(len(logits), device=logits.device) < len(positives)
+        own, pool = positives % pairs.width, rng.integers(pairs.width, size=4 * len(items) + 32)
+        hard = rng.random(len(own)) < hard_share
+        others = np.where(hard, rng.permutation(own), rng.choice(pool, len(own)))
+        asked = np.r_[positives, pairs.negatives_among(positives - own + others)]
+        logits = network(network.halves(asked))
+        logits = logits - logits.new_tensor(corrections[asked % pairs.width])
+        truth = torch.arange(len(asked), device=logits.device) < len(positives)
         yield functional.binary_cross_entropy_with_logits(logits, truth.float())
 
 
@@ -135,16 +154,14 @@ def log_odds(
     vectors: Array, candidates: Array, pairs: Pairs, known: Array, asked: Array, recipe: Recipe
 ) -> Array:
     """Train on the `known` items, and score the `asked` pairs."""
-    widths = recipe.width, recipe.width
     if not recipe.plain:
         vectors = standardise(vectors[known], vectors)[1]
         items, rows = np.divmod(pairs.equal, pairs.width)
         untested = np.delete(candidates, rows[~np.isin(items, known)], axis=0)
         candidates = standardise(untested, candidates)[1] if len(untested) else candidates
-        widths = math.ceil(recipe.width / 2), math.ceil(recipe.width / 8)
-    network = _Network(vectors, candidates, *widths).to(pick_device(recipe.device))
+    network = _Network(vectors, candidates, recipe).to(pick_device(recipe.device))
     batches = _batches(pairs, known, recipe)
-    train(network, _losses(network, pairs, batches, recipe.seed), len(batches), recipe)
+    train(network, _losses(network, pairs, batches, recipe), len(batches), recipe)
     with torch.no_grad():
         halves = network.halves(asked)
         parts = [network(halves, slice(at, at + CHUNK)) for at in range(0, len(asked), CHUNK)]

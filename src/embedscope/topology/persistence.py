@@ -10,15 +10,13 @@ from numpy.typing import ArrayLike
 from embedscope.checks import Array, as_vectors, check_choice
 from embedscope.topology import alpha
 from embedscope.topology.delaunay import triangulate
+from embedscope.topology.limits import check_cloud_size
 from embedscope.topology.reduction import join_components, join_voids, pair_loops
 
 HOMOLOGIES = (0, 1, 2)
 FILTRATIONS = ("alpha", "rips")
 RADII = ("squared", "plain")
 
-# The most points in a cloud: for alpha by the cloud's dimension, for Rips by the homology.
-ALPHA_POINTS = {1: 100_000, 2: 100_000, 3: 100_000, 4: 10_000, 5: 4096, 6: 512}
-RIPS_POINTS = {0: 4096, 1: 4096, 2: 1024}
 # Squared radii must stay well inside the range of a float.
 MAX_EXPONENT = 400
 # A bar shorter than this share of its death is rounding error on a tie, such as a right angle.
@@ -53,24 +51,6 @@ def diagrams(
     if not found:
         raise ValueError("clouds is empty")
     return found if radii == "squared" else [np.sqrt(bars) for bars in found]
-
-
-def check_cloud_size(points: int, dimension: int, homology: int, filtration: str) -> None:
-    """Refuse a cloud whose complex would outgrow an ordinary computer."""
-    if filtration == "rips":
-        most, case = RIPS_POINTS[homology], f"Rips in homology {homology}"
-    elif dimension in ALPHA_POINTS:
-        most, case = ALPHA_POINTS[dimension], f"alpha in {dimension} dimensions"
-    else:
-        raise ValueError(
-            f"alpha takes {max(ALPHA_POINTS)} dimensions at most, but a cloud has {dimension}: "
-            'use filtration="rips"'
-        )
-    if points > most:
-        raise ValueError(
-            f"{case} takes {most:,} points at most, but a cloud has {points:,}: "
-            "use a longer stride or a smaller cloud"
-        )
 
 
 def unit_of(coordinates: Array) -> float:
