@@ -58,7 +58,7 @@ rule tabulate_similarity:
 
 
 rule render_report:
-    """The page, and the record of what was run."""
+    """The page, its figures and tables as files, and the record of what was run."""
     input:
         tables=[*rules.tabulate_surface.output, *rules.tabulate_similarity.output],
         examples=upstream(rules.explain_examples.output.examples, of=plan.report),
@@ -66,7 +66,12 @@ rule render_report:
             rules.fetch_model.output.record, rules.train_vectors.output.record, of=plan.report
         ),
     output:
-        page="<results>/report.html",
+        page=report("<results>/report.html", category="Report"),
+        figures=report(
+            directory("<results>/figures"),
+            patterns=["{name}.png", "{name}.tex"],
+            category="Figures and tables",
+        ),
         record="<results>/run.json",
         findings="<results>/work/render_report/findings.txt",
         stamp=stamp(plan.report),
@@ -77,8 +82,8 @@ rule render_report:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        mem_mb=4000,
+        runtime=20,
     params:
         settings=lambda wildcards: plan.report.settings,
     script:
