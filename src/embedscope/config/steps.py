@@ -75,7 +75,8 @@ class Steps:
         needs = tuple(needs)
         code = fingerprints.code(self.scripts / f"{rule}.py")
         digest = fingerprints.digest([rule, code, settings, [need.digest for need in needs]])
-        parts = [re.sub(r"[^\w=,-]", "_", str(label))[:48] for label in labels if label is not None]
+        # No commas: a cluster job is told its wildcards in a comma-separated list.
+        parts = [re.sub(r"[^\w=-]", "_", str(label))[:48] for label in labels if label is not None]
         name = f"{'/'.join(parts)}.{digest}"
         step = Step(rule, name, digest, fingerprints.as_json(settings), needs, cost or Cost())
         return self.by_name.setdefault(name, step)
