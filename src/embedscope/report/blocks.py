@@ -11,7 +11,7 @@ class Cell:
 
     text: str
     notes: Sequence[str] = ()
-    holds: bool | None = None
+    holds: bool = False
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ def _surface(results: Results) -> Iterator[str]:
     sampled = counts[counts["probed"] < counts["listed"] - counts["left_out"]]
     if config["max_items"] and len(sampled):
         yield (
-            f"Items were sampled (max_items): {span(sampled['probed'])} of "
-            f"{span(sampled['listed'])}. Probes learn from fewer, so scores are lower than in full."
+            f"At most {config['max_items']:,} of {span(sampled['listed'])} items were sampled "
+            "(max_items). Probes learn from fewer, so scores are lower than in full."
         )
     if folds < FULL_FOLDS:
         yield (
@@ -48,7 +48,7 @@ def _surface(results: Results) -> Iterator[str]:
         ]
         yield (
             "Under random_folds, test items with an equal in training leak and raise the scores: "
-            f"{listing(leaks, MOST_NAMED, '; ')}."
+            f"{listing(leaks, MOST_NAMED)}."
             if leaks
             else "Folds were random (random_folds), but no test item has an equal in training."
         )

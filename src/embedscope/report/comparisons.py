@@ -19,7 +19,8 @@ METHODS = {
     "cosine": "cosine",
 }
 BETTER, UNCLEAR, WORSE = "better", "no clear difference", "worse"
-AS_WELL, NEARLY, BEHIND = "as well or better", "within the clouds' interval", "worse"
+AS_WELL, NEARLY = "as well or better", "within the clouds' interval"
+TOO_FEW = "too few pairs to tell"
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ class Comparison:
 
     def verdict(self, method: str, other: str) -> str:
         _, low, high = self.difference(method, other)
+        if math.isnan(low + high):
+            return TOO_FEW
         return BETTER if high < 0 else WORSE if low > 0 else UNCLEAR
 
     @cached_property
@@ -87,9 +90,11 @@ class Comparison:
 
 
 def _projection_verdict(clouds: Any, projection: Any) -> str:
+    if math.isnan(clouds.spearman_high):
+        return TOO_FEW
     if projection.spearman <= clouds.spearman:
         return AS_WELL
-    return NEARLY if projection.spearman <= clouds.spearman_high else BEHIND
+    return NEARLY if projection.spearman <= clouds.spearman_high else WORSE
 
 
 def comparisons(results: Results) -> list[Comparison]:

@@ -50,11 +50,6 @@ def look(index: int) -> dict[str, Any]:
     return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
 
 
-def band(axes: Any, x: Any, middle: Any, low: Any, high: Any, index: int, label: str) -> None:
-    axes.plot(x, middle, label=label, **look(index))
-    axes.fill_between(x, low, high, color=look(index)["color"], alpha=0.15, linewidth=0)
-
-
 def key(axes: Any, label: str, **style: Any) -> None:
     """A legend entry for a kind of line that comes in several colours."""
     axes.plot([], [], label=label, **{"color": GREY} | style)

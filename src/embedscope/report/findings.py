@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from typing import Any
 
 import pandas as pd
 
@@ -9,12 +10,22 @@ from embedscope.report import comparisons as similarity
 from embedscope.report.comparisons import METHODS, Comparison
 from embedscope.report.measures import METRICS, beats, in_order, question_name, telling
 from embedscope.report.tables import Results, groups, where
-from embedscope.report.wording import amount, count, listing, percent, signed, span
+from embedscope.report.wording import amount, count, listing, signed, span
 
 MOST_TASKS = 5
 MOST_NAMED = 2
 # More comparisons than this are told method by method.
 MOST_COMPARISONS = 4
+
+PASSED = "beat baseline and control"
+PARTLY = "beat baseline and control only in part"
+FAILED = "do not beat both baseline and control"
+AGAINST_COSINE = {
+    similarity.BETTER: "Better than cosine",
+    similarity.UNCLEAR: "No clear difference from cosine",
+    similarity.WORSE: "Worse than cosine",
+    similarity.TOO_FEW: "Too few pairs to tell from cosine",
+}
 
 
 def findings(results: Results) -> list[str]:
@@ -26,7 +37,7 @@ def findings(results: Results) -> list[str]:
         similar = _cut([_against_cosine(one) for one in compared], MOST_COMPARISONS, "comparisons")
     return [
         *_cut(_by_question(where(scores, asked=False), ""), MOST_TASKS, "tasks"),
-        *_by_question(where(scores, asked=True), ", asked of the model"),
+        *_by_question(where(scores, asked=True), " asked of the model"),
         *similar,
         *_projections(compared),
     ]
@@ -42,17 +53,13 @@ def _by_question(scores: pd.DataFrame, how: str) -> list[str]:
     lines = []
     for question in dict.fromkeys(question for question, _, _ in in_order(scores)):
         rows = where(scores, question=question)
-        outcomes = defaultdict(list)
+        outcomes: dict[str, list[str]] = {outcome: [] for outcome in (PASSED, PARTLY, FAILED)}
         for subject, own in groups(rows, "subject"):
             outcome, detail = _outcome(own)
             outcomes[outcome].append(f"{subject} ({detail})")
-        clauses = [
-            f"{outcome}: {listing(names, MOST_NAMED, '; ')}."
-            for outcome, names in sorted(outcomes.items())
-        ]
-        lines.append(
-            f"{question_name(question)}{how}, {span(rows['n'])} items. {' '.join(clauses)}"
-        )
+        clauses = [f"{listing(names, MOST_NAMED)} {k}" for k, names in outcomes.items() if names]
+        tested = f"{question_name(question)}{how}, on {span(rows['n'])} items"
+        lines.append(f"{tested}: {'; '.join(clauses)}.")
     return lines
 
 
@@ -61,12 +68,14 @@ def _outcome(scores: pd.DataFrame) -> tuple[str, str]:
     rows = {row.direction or METRICS[row.metric]: row for row in scores.itertuples()}
     failed = [name for name, row in rows.items() if not beats(row)]
     if 0 < len(failed) < len(rows):
-        return "Beats baseline and control only in part", f"not {listing(failed)}"
-    name, row = next(iter(rows.items()))
-    value = amount(row.value) if row.metric == "mse" else percent(row.value)
-    value += "%" * (row.metric != "mse" and not math.isnan(row.value))
-    verb = "Does not beat both" if failed else "Beats"
-    return f"{verb} baseline and control", f"{name} {value}"
+        return PARTLY, f"not in {listing(failed)}"
+    first = next(iter(rows.values())).metric
+    values = [f"{name} {_value(row)}" for name, row in rows.items() if row.metric == first]
+    return FAILED if failed else PASSED, ", ".join(values)
+
+
+def _value(row: Any) -> str:
+    return amount(row.value) if row.metric == "mse" or math.isnan(row.value) else f"{row.value:.1%}"
 
 
 def _against_cosine(one: Comparison) -> str:
@@ -80,9 +89,7 @@ def _against_cosine(one: Comparison) -> str:
         if cosine is None or math.isnan(cosine.spearman):
             label = "Follows the scores" if row.spearman_high < 0 else "Not shown to follow them"
         else:
-            verdict = one.verdict(method, "cosine")
-            link = "from" if verdict == similarity.UNCLEAR else "than"
-            label = f"{verdict.capitalize()} {link} cosine"
+            label = AGAINST_COSINE[one.verdict(method, "cosine")]
         clauses[label].append(f"{METHODS[method]} {signed(row.spearman, 2)}")
     split = "" if one.split == "all" else f" {one.split}"
     line = f"{one.name}, {count(one.reported['n'].max())}{split} pairs"
@@ -109,10 +116,12 @@ def _by_method(compared: list[Comparison]) -> list[str]:
 
 def _projections(compared: list[Comparison]) -> list[str]:
     verdicts = Counter(verdict for one in compared for _, _, verdict in one.equal_sizes)
+    del verdicts[similarity.TOO_FEW]
+    worse = verdicts[similarity.WORSE]
     if not verdicts:
         return []
     return [
         "A random projection does as well as sampled clouds of the same size, or better, in "
-        f"{verdicts[similarity.AS_WELL]} of {verdicts.total()} cases, and is clearly worse in "
-        f"{verdicts[similarity.BEHIND]}."
+        f"{verdicts[similarity.AS_WELL]} of {verdicts.total()} cases"
+        + (f", and is clearly worse in {worse}." if worse else ".")
     ]

@@ -11,10 +11,10 @@ from embedscope.report.tables import Results
 # Later comparisons start folded, and go without example pairs.
 MOST_OPEN = 4
 
-SURFACE = "Does a vector know how its word is spelt? Probes are scored on items they never saw."
+SURFACE = "Does a vector know how its word is spelt? Probes are scored on held-out items."
 SIMILARITY = (
     "Correlations are of a method's distance against the similarity score, so −1 is best and 0 is "
-    "no relation. Brackets, bars and lines are 95% intervals."
+    "no relation. Brackets and bars are 95% intervals, unless noted."
 )
 COLUMNS = (
     "“Minus cosine” is a paired difference in Spearman. “Given cosine” is the partial correlation: "
@@ -23,8 +23,9 @@ COLUMNS = (
 )
 CHARTS = (
     "The order of a vector's components is arbitrary: if shuffling them does as well, the delay "
-    "cell owes nothing to it. On few pairs the best of many settings looks good by luck; that "
-    "chart's bands hold the middle 90% of random draws."
+    "cell owes nothing to it. Judge that on test, as the cell was chosen for the model's order. On "
+    "few pairs the best of many settings looks good by luck: that chart's bars hold the middle "
+    "90% of random draws, and its legend counts the settings."
 )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from embedscope.checks import Array
-from embedscope.report.blocks import Chart, Part, Table
+from embedscope.report.blocks import Cell, Chart, Part, Table
 from embedscope.report.drawing import GREY, look
 from embedscope.report.measures import question_name
 from embedscope.report.tables import Results, where
@@ -71,13 +71,15 @@ def _charts(probe: Any, rows: pd.DataFrame) -> list[Chart]:
 def _answer(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
-    return f"{value:.3g}" if isinstance(value, float | np.floating) else str(value)
+    return f"{value:z.4g}" if isinstance(value, float | np.floating) else str(value)
 
 
 def _examples(task: str, rows: pd.DataFrame) -> list[str]:
     """Some right answers and some wrong ones, drawn at random so that they are typical."""
     if task == "substring":
         rows = rows.assign(predicted=rows["predicted"] > 0)
+    if task == "length":
+        rows = rows.assign(predicted=rows["predicted"].round())
     if task in ("substring", "contains"):
         rows = rows[rows["truth"].astype(bool) | rows["predicted"].astype(bool)]
     if pd.api.types.is_float_dtype(rows["truth"]):
@@ -100,23 +102,25 @@ def _examples(task: str, rows: pd.DataFrame) -> list[str]:
 def predictions(results: Results) -> Part:
     probes = where(results.labelled("surface_counts"), featured=True, asked=False)
     subjects = list(dict.fromkeys(probes["subject"]))
-    charts, examples = [], []
+    charts: list[Chart] = []
+    examples: list[list[Cell | str]] = []
     for probe in probes[probes["subject"].isin(subjects[:MOST_SUBJECTS])].itertuples():
         if Path(probe.predictions).is_file():
             rows = pd.read_parquet(probe.predictions)
             charts += _charts(probe, rows)
-            task = question_name(probe.task)
-            examples.append([probe.subject, task, *_examples(probe.task, rows)])
+            name = Cell(question_name(probe.task), [probe.subject])
+            examples.append([name, *_examples(probe.task, rows)])
     text = (
         f"A dot's area grows with its number of items, and lengths stop at {LONGEST}. Substring "
         "pairs are weighted to stand for the whole vocabulary."
     )
     text += f" These are the first {MOST_SUBJECTS} rows." * (len(subjects) > MOST_SUBJECTS)
     note = (
-        "Drawn at random. A negative position counts from the back. A number of your own is right "
-        "within a quarter of its standard deviation."
+        "Drawn at random, leaving out a correct “no”. A negative position counts from the back. A "
+        "number of your own is right within a quarter of its standard deviation."
     )
-    header = ["Model and items", "Task", "Right", "Wrong"]
+    charts.sort(key=lambda chart: chart.title.split()[0])
+    header = ["Task", "Right", "Wrong"]
     return Part(
-        "Single predictions", [text], [Table("Examples", header, examples, note, 4)], charts
+        "Single predictions", [text], [Table("Examples", header, examples, note, 3)], charts
     )

@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 
 from embedscope.report.blocks import Chart
 from embedscope.report.comparisons import METHODS, Comparison
-from embedscope.report.drawing import GREY, band, log_x, look, some_ticks
+from embedscope.report.drawing import GREY, log_x, look, some_ticks
 from embedscope.report.tables import groups, where
 from embedscope.report.wording import signed
 
@@ -50,14 +50,16 @@ def _heat_map(cells: pd.DataFrame, axes: Any) -> None:
     if max(grid.shape) <= MOST_LABELLED:
         for (y, x), value in np.ndenumerate(grid.to_numpy()):
             text = "undef." if np.isnan(value) else signed(value, 2)
-            colour = "white" if abs(value) > 0.6 else "black"
+            colour = "white" if abs(value) > 0.65 else "black"
             axes.text(x, y, text, ha="center", va="center", color=colour, fontsize=8)
     else:
         axes.set_position((0.16, 0, 0.64, 1))
         axes.figure.colorbar(mesh, cax=axes.inset_axes((1.04, 0, 0.05, 1)), ticks=[-1, 0, 1])
     for row in where(cells, selected=True).itertuples():
         corner = grid.columns.get_loc(row.stride) - 0.5, grid.index.get_loc(row.delay) - 0.5
-        axes.add_patch(Rectangle(corner, 1, 1, fill=False, linewidth=2.5, clip_on=False))
+        for colour, width in (("white", 5), ("black", 2)):
+            frame = Rectangle(corner, 1, 1, fill=False, edgecolor=colour, linewidth=width)
+            axes.add_patch(frame).set(clip_on=False, zorder=2.9)
     axes.set_xticks(*some_ticks(list(grid.columns), 10))
     axes.set_yticks(*some_ticks(list(grid.index), 10))
     axes.set(xlabel="stride", ylabel="delay")
@@ -75,9 +77,13 @@ def _permutations(one: Comparison, shuffled: pd.DataFrame, axes: Any) -> None:
 
 
 def _small_samples(draws: pd.DataFrame, axes: Any) -> None:
-    for method, rows in groups(draws, "method"):
+    count = draws["method"].nunique()
+    for place, (method, rows) in enumerate(groups(draws, "method")):
         label = f"{METHODS[method]} ({rows['settings'].iloc[0]:.0f})"
-        band(axes, rows["n"], rows["median"], rows["low"], rows["high"], _index(method), label)
+        # Side by side, so that no bar hides another.
+        x, style = rows["n"] * 1.06 ** (place - (count - 1) / 2), look(_index(method))
+        axes.plot(x, rows["median"], label=label, **style)
+        axes.vlines(x, rows["low"], rows["high"], color=style["color"], alpha=0.5, linewidth=1)
     log_x(axes)
     axes.set_xticks(sorted(set(draws["n"])))
     axes.set(xlabel="pairs drawn", ylabel=SPEARMAN)
@@ -107,7 +113,7 @@ def charts(one: Comparison) -> list[Chart]:
         title = "The chosen cell with components shuffled"
         found.append(chart("permutations", title, _permutations, one, shuffled))
     if len(draws := one.table("small_samples").dropna(subset="median")):
-        title = "Best of (so many) settings on few pairs"
+        title = "The best setting on few pairs"
         found.append(chart("small-samples", title, _small_samples, draws))
     if len(stored := one.reported[one.reported["numbers"] > 0].dropna(subset="spearman")):
         found.append(chart("stored", f"Every setting by size ({one.split})", _stored, stored))

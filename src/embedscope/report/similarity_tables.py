@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from embedscope.report.blocks import Cell, Table
-from embedscope.report.comparisons import BETTER, METHODS, UNCLEAR, Comparison
+from embedscope.report.comparisons import BETTER, METHODS, Comparison
 from embedscope.report.tables import where
 from embedscope.report.wording import count, interval, signed
 
@@ -24,8 +24,7 @@ def _gap(one: Comparison, method: str, other: str) -> Cell:
     if math.isnan(difference):
         return Cell("undefined")
     verdict = one.verdict(method, other)
-    holds = None if verdict == UNCLEAR else verdict == BETTER
-    return Cell(signed(difference), [interval(low, high), verdict], holds)
+    return Cell(signed(difference), [interval(low, high), verdict], verdict == BETTER)
 
 
 def _search(one: Comparison, method: str) -> Cell:

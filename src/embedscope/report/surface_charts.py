@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from embedscope.report.blocks import Chart, Part
-from embedscope.report.drawing import COLOURS, band, key, look, some_ticks
+from embedscope.report.drawing import COLOURS, key, look, some_ticks
 from embedscope.report.measures import METRICS, in_order, leading, measure_name
 from embedscope.report.surface_tables import breakdown_table
 from embedscope.report.tables import Results, groups, layer_order, where
@@ -21,9 +21,11 @@ BANDS = "Bands are 95% intervals."
 def _curve(axes: Any, x: Any, rows: pd.DataFrame, index: int, label: str, *against: str) -> None:
     metric = rows["metric"].iloc[0]
     rows = rows[["value", "low", "high", *against]] * (1 if metric == "mse" else 100)
-    band(axes, x, rows["value"], rows["low"], rows["high"], index, label)
+    colour = look(index)["color"]
+    axes.plot(x, rows["value"], label=label, **look(index))
+    axes.fill_between(x, rows["low"], rows["high"], color=colour, alpha=0.15, linewidth=0)
     for name in against:
-        axes.plot(x, rows[name], color=look(index)["color"], **_reference(name))
+        axes.plot(x, rows[name], color=colour, **_reference(name))
     axes.set_ylabel(METRICS[metric] + (", lower is better" if metric == "mse" else " (%)"))
 
 
@@ -49,7 +51,7 @@ def _positions(scores: pd.DataFrame, axes: Any) -> None:
 def positions(results: Results) -> Part:
     scores = where(results.positions, featured=True).dropna(subset="position")
     charts = [
-        Chart(f"position-{subject}", subject, partial(_positions, rows))
+        Chart(f"position-{subject}", f"Characters: {subject}", partial(_positions, rows))
         for subject, rows in groups(scores, "subject")
     ]
     text = f"Only words that are long enough count at a position, so late ones rest on few. {BANDS}"
@@ -95,6 +97,6 @@ def sizes(results: Results) -> Part:
             rows = where(shown, question=question, direction=direction, metric=metric)
             title = f"{measure_name(question, direction, metric)} by {SIZES[by]}"
             charts.append(Chart(title, title, partial(_sizes, rows, names, by)))
-    text = f"Length 12 and 5 subwords also hold all that are longer. {BANDS}"
+    text = f"The largest size also holds all longer items. {BANDS}"
     text += f" The charts show the first {MOST_LINES}; the table has all." * (names != every)
     return Part("Short and long items", [text], [breakdown_table(scores)], charts)

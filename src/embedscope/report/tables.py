@@ -94,9 +94,11 @@ class Results:
         rows = []
         for row in probes.itertuples(index=False):
             asked, model = row.task == "generation", self.run["models"][row.model]
-            series = f"{self.model_name(row.model)}, {row.words or 'subwords'}"
-            series += f", prompt {row.probe}" if asked else f", {row.probe}" * several_probes
-            subject = series + f", layer {row.layer}" * (row.layer not in ("", "-1"))
+            series = f"{self.model_name(row.model)} {row.words + ' ' if row.words else 'sub'}words"
+            series += f" by {row.probe} {'prompt' if asked else 'probe'}" * (
+                asked or several_probes
+            )
+            subject = series + f" at layer {row.layer}" * (row.layer not in ("", "-1"))
             featured = not row.layer or row.layer == last[row.model]
             question = self.question_of(row.probe) if asked else row.task
             place = row.unit, row.words, sources.index(model["source"]), row.probe

@@ -43,15 +43,14 @@ def interval(low: float, high: float, show: Callable[[float], str] = signed) -> 
     return "no interval" if math.isnan(low + high) else f"[{show(low)}, {show(high)}]"
 
 
-def listing(names: Sequence[str], most: int = 10, comma: str = ", ") -> str:
+def listing(names: Sequence[str], most: int = 10) -> str:
     """At most so many names.
 
     >>> listing("abc"), listing("abcde", 2)
     ('a, b and c', 'a, b and 3 more')
     """
     shown = [*names[:most], *[f"{len(names) - most} more"] * (len(names) > most)]
-    last = " and " if comma == ", " else comma
-    return last.join(filter(None, [comma.join(shown[:-1]), *shown[-1:]]))
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def visible(text: str) -> str:
