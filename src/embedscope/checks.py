@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from embedscope.config.defaults import LONGEST_TEXT
 from embedscope.names import unknown
 
 Array = NDArray[Any]
@@ -53,6 +54,8 @@ def as_strings(values: Iterable[str], name: str) -> list[str]:
     for index, string in enumerate(strings):
         if not isinstance(string, str) or not string.strip():
             raise ValueError(f"{name}[{index}] must be a text, not {string!r}")
+        if len(string) > LONGEST_TEXT:
+            raise ValueError(f"{name}[{index}] has more than {LONGEST_TEXT:,} characters")
     return [str(string) for string in strings]
 
 

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from embedscope import launch
+from embedscope import launch, quick
 from embedscope.names import unknown
 
 app = typer.Typer(
@@ -21,6 +21,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
+QUICK_RESULTS = Path("results", "quick")
+
+ModelName = Annotated[str, typer.Argument(help="A built-in name, hub id, folder or file.")]
+Output = Annotated[Path, typer.Option(help="The folder for the results.")]
 
 
 @contextmanager
@@ -81,6 +85,37 @@ def resume(context: typer.Context) -> None:
     raise typer.Exit(
         launch.snakemake(["--unlock", *context.args]) or launch.snakemake(context.args)
     )
+
+
+@app.command(context_settings=PASS_ON)
+def probe(
+    context: typer.Context,
+    model: ModelName,
+    words: Annotated[str, typer.Option(help="A file or a built-in list.")] = "wordfreq-en",
+    max_items: Annotated[int, typer.Option(min=0, help="Sample size; 0 takes all.")] = 5000,
+    output: Output = QUICK_RESULTS,
+) -> None:
+    """What do a model's vectors know of spelling? Further arguments go to Snakemake."""
+    config = quick.model_entry(model, "surface")
+    quick.data_entry(config, "surface", "words", "word_lists", words)
+    if max_items:
+        config["surface"] |= {"max_items": max_items, "folds": 5, "run_folds": 2}
+    with _clear_errors():
+        sys.exit(quick.answer(config, "surface", output, context.args))
+
+
+@app.command(context_settings=PASS_ON)
+def similarity(
+    context: typer.Context,
+    model: ModelName,
+    pairs: Annotated[str, typer.Option(help="A file or a built-in set.")] = "stsb",
+    output: Output = QUICK_RESULTS,
+) -> None:
+    """Which distances follow the pairs' scores? Further arguments go to Snakemake."""
+    config = quick.model_entry(model, "similarity")
+    quick.data_entry(config, "similarity", "pairs", "pair_sets", pairs)
+    with _clear_errors():
+        sys.exit(quick.answer(config, "similarity", output, context.args))
 
 
 @app.command()

@@ -6,12 +6,17 @@ import time
 from pathlib import Path
 
 from embedscope.config.plan import make_plan
+from embedscope.config.repeats import refuse_repeated_keys
 from embedscope.launch import mark_running
+from embedscope.progress import watch
 
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "embedscope.yaml"))
 STARTED = time.time()
 
 try:
+    for path in workflow.configfiles:
+        if Path(path).suffix != ".json":
+            refuse_repeated_keys(path)
     plan = make_plan(config, Path(workflow.basedir, "workflow", "scripts"))
 except (ValueError, OSError) as error:
     sys.exit(f"Error in the config: {error}")
@@ -89,6 +94,9 @@ def begin():
     if plan.steps.absent:
         sys.exit(f"Error in the config: {plan.steps.absent[0]}")
     mark_running(Path.cwd())
+    names = (job.wildcards_dict.get("step") for job in workflow.dag.needrun_jobs())
+    steps = [plan.steps[name] for name in names if name]
+    watch({plan.steps.folder(step) / "step.json": 5 + step.cost.seconds for step in steps}, STARTED)
 
 
 def prune(log):

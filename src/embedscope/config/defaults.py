@@ -20,3 +20,6 @@ EPOCHS = 10
 
 METHODS: tuple[Method, ...] = ("delay", "sampled", "tsne", "pca", "projection", "cosine")
 SPLITS: tuple[Split, ...] = ("train", "dev", "test")
+
+# In characters. It is also the most that Python's csv module reads into a cell.
+LONGEST_TEXT = 131_072

@@ -113,12 +113,16 @@ class SimilarityPlan:
         """For one text's diagram or one pair's distance."""
         similarity = self.settings.similarity
         fast = (similarity.dimension, similarity.filtration) == (3, "alpha")
-        return (data.width / stride / 100) ** 1.5 * (0.005 if fast else 0.2)
+        return (data.width / stride / 100) ** 1.5 * (0.001 if fast else 0.2)
 
     def _measure(self, data: Embedded, variant: Variant) -> Step:
         where = [*data.where, variant.method, variant.labels["setting"]]
         labels, options = {"labels": variant.labels}, variant.options
-        seconds = self._seconds(data, options["stride"]) if "stride" in options else 0.1
+        seconds = 0.03 * len(options["seeds"]) if variant.method == "tsne" else 0.001
+        if variant.method == "sampled":
+            seconds = options["count"] * options["size"] * (1e-4 if options["homology"] else 1e-6)
+        elif "stride" in options:
+            seconds = self._seconds(data, options["stride"])
         if variant.method != "delay":
             rule = "compare_clouds" if variant.on_clouds else "compare_vectors"
             needs = [data.pairs, *data.shards]

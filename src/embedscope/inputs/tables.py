@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from embedscope.config.defaults import LONGEST_TEXT
 from embedscope.names import unknown
 
 # Rows that are enough to show a layout, title included.
@@ -113,6 +114,8 @@ class Table:
                 raise self.error(row, f"no {name} in {show(row.cells)}; add it or delete the row")
             if isinstance(cell, NotText) or _SURROGATE.search(cell):
                 raise self.error(row, f"the {name} {show([cell])} is not text; store it as text")
+            if len(cell) > LONGEST_TEXT:
+                raise self.error(row, f"the {name} has more than {LONGEST_TEXT:,} characters")
             texts.append(unicodedata.normalize("NFC", cell.strip()))
         return texts
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ import transformers
 
 from embedscope.checks import Array
 from embedscope.models import loading
-from embedscope.models.batches import by_length
+from embedscope.models.batches import in_batches
 from embedscope.models.encoder import holds_unknown, longest_input, token_ids
 from embedscope.models.sources import Model
 
@@ -117,16 +118,20 @@ class Answerer:
         wanted: dict[Input, set[Term]] = defaultdict(set)
         for given, terms in readings:
             wanted[given].update(terms)
-        found = {}
+
+        def values(inputs: list[Input], indices: list[int]) -> dict[tuple[Input, Term], float]:
+            batch = [inputs[index] for index in indices]
+            terms_at = [(row, term) for row, given in enumerate(batch) for term in wanted[given]]
+            places = sorted({(row, term.position) for row, term in terms_at})
+            odds = dict(zip(places, self._log_probabilities(batch, places), strict=True))
+            return {(batch[row], t): _value(odds[row, t.position], t) for row, t in terms_at}
+
+        found: dict[tuple[Input, Term], float] = {}
         for written in {len(decoded) for _, decoded in wanted}:
             inputs = [given for given in wanted if len(given[1]) == written]
-            for indices in by_length(len(ids) + written for ids, _ in inputs):
-                batch = [inputs[index] for index in indices]
-                terms_at = [(row, t) for row, given in enumerate(batch) for t in wanted[given]]
-                places = sorted({(row, term.position) for row, term in terms_at})
-                odds = dict(zip(places, self._log_probabilities(batch, places), strict=True))
-                for row, term in terms_at:
-                    found[batch[row], term] = _value(odds[row, term.position], term)
+            lengths = (len(ids) + written for ids, _ in inputs)
+            for _, part in in_batches(lengths, partial(values, inputs)):
+                found |= part
         return found
 
     @torch.inference_mode()

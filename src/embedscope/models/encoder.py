@@ -10,7 +10,7 @@ import torch
 from embedscope.checks import Array, check_choice
 from embedscope.config import defaults
 from embedscope.models import loading
-from embedscope.models.batches import by_length
+from embedscope.models.batches import in_batches
 from embedscope.models.sources import Model
 
 # For models that state no limit of their own.
@@ -78,8 +78,12 @@ class Encoder:
         distinct = list(rows)
         shape = self._pool([self.tokenize(["a"])[0][0]], pooling, layers).shape
         vectors = np.empty((shape[0], len(distinct), shape[2]), np.float32)
-        for batch in by_length(map(len, distinct)):
-            vectors[:, batch] = self._pool([distinct[row] for row in batch], pooling, layers)
+
+        def pool(batch: list[int]) -> Array:
+            return self._pool([distinct[row] for row in batch], pooling, layers)
+
+        for batch, pooled in in_batches(map(len, distinct), pool):
+            vectors[:, batch] = pooled
         if not np.isfinite(vectors).all():
             raise ValueError("the model gave NaN or infinite vectors; try dtype: float32")
         return vectors if len(distinct) == len(places) else vectors[:, places]

@@ -9,7 +9,7 @@ import numpy as np
 from embedscope.checks import Array
 from embedscope.devices import pick_device
 from embedscope.models import loading
-from embedscope.models.batches import by_length
+from embedscope.models.batches import in_batches
 from embedscope.models.encoder import Encoder
 from embedscope.models.sources import Model
 
@@ -49,10 +49,13 @@ def _with_own_modules(model: Model, texts: list[str]) -> tuple[Array, int]:
     lengths = [len(network.tokenizer(prompt + text)["input_ids"]) for text in texts]
     limit = network.max_seq_length or max(lengths, default=0)
     vectors = np.empty((len(texts), network.encode(["a"]).shape[1]), np.float32)
-    for batch in by_length(min(length, limit) for length in lengths):
-        vectors[batch] = network.encode(
-            [texts[index] for index in batch], batch_size=len(batch), show_progress_bar=False
-        )
+
+    def encode(batch: list[int]) -> Array:
+        own = [texts[index] for index in batch]
+        return network.encode(own, batch_size=len(own), show_progress_bar=False)
+
+    for batch, encoded in in_batches((min(length, limit) for length in lengths), encode):
+        vectors[batch] = encoded
     if not np.isfinite(vectors).all():
         raise ValueError("the model gave NaN or infinite vectors")
     return vectors, sum(length > limit for length in lengths)

@@ -106,8 +106,8 @@ def _variances(pulls: Array, ends: Array) -> tuple[float, float, float]:
 def interval(value: float, replicates: Array, pulls: Array, ends: Array) -> tuple[float, float]:
     """The 95% percentile interval, shrunk for the variance that the bootstrap overcounts.
 
-    Reweighting texts counts each pair's own variance three times (Owen 2007), and the covariance
-    of pairs that share a text once, as it should.
+    Product weights (Owen and Eckles 2012) count each pair's own variance three times, and the
+    covariance of pairs that share a text once, as they should.
     """
     if len(ends) < FEWEST_FOR_INTERVAL or np.isnan(value):
         return math.nan, math.nan

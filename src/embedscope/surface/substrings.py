@@ -30,13 +30,13 @@ class Pairs:
         rows = defaultdict(list)
         for row, candidate in enumerate(candidates):
             rows[candidate].append(row)
-        longest = max(map(len, candidates))
+        sizes = set(map(len, candidates))
         inside, equal = [], []
         for item, string in enumerate(strings):
             parts = {
-                string[start:stop]
-                for start in range(len(string))
-                for stop in range(start + 1, min(start + longest, len(string)) + 1)
+                string[start : start + size]
+                for size in sizes
+                for start in range(len(string) - size + 1)
             } - {string}
             inside += [item * self.width + row for part in parts for row in rows.get(part, ())]
             equal += [item * self.width + row for row in rows.get(string, ())]
