@@ -104,3 +104,16 @@ def test_a_browser_shows_it_without_errors_or_requests(hostile, tmp_path):
     command = [CHROMIUM, *flags, watcher.as_uri()]
     log = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stderr
     assert re.findall(r':CONSOLE.*?\] "(.*)", source', log) == ["charts true, fits true"]
+
+
+def test_a_run_with_no_defined_correlation_still_renders(plant):
+    results = plant(compared=["m"])
+    scores = results.tables["similarity"]
+    scores[["spearman", "spearman_low", "spearman_high", "pearson", "p_value"]] = float("nan")
+    scores[["selected", "note"]] = False, "undefined: the scores do not vary"
+    for name in ("differences", "permutations", "small_samples"):
+        results.tables[f"similarity_{name}"] = results.tables[f"similarity_{name}"][:0]
+    html, [line] = render(results)
+    assert line.endswith("Undefined: delay, sampled clouds, random projection and cosine.")
+    assert Counter(Page(html).drawn)["undef."] == 2
+    assert html.count("the scores do not vary") == 4

@@ -127,3 +127,19 @@ def test_the_record_is_strict_and_sums_time_by_rule(tmp_path):
         "models": {"m": {"revision": "abc"}},
         "seconds": {"embed": 2.5},
     }
+
+
+@pytest.mark.parametrize(
+    ("task", "truth", "predicted"),
+    [
+        ("substring", [True, False, False], [2.0, -1.0, 0.5]),
+        ("contains", ["yes", "no", "no"], ["yes", "no", "yes"]),
+    ],
+)
+def test_a_correct_no_is_no_example(plant, task, truth, predicted):
+    results = plant(["m"], tasks=[task])
+    rows = {"string": ["ab", "cd", "ef"], "question": "a", "truth": truth, "weight": 1.0}
+    [path] = results.tables["surface_counts"]["predictions"]
+    pd.DataFrame(rows | {"predicted": predicted, "control": predicted}).to_parquet(path)
+    [(_, right, wrong)] = predictions(results).tables[0].rows
+    assert (right, wrong) == ("“ab” holds “a”: yes", "“ef” holds “a”: yes, not no")

@@ -33,15 +33,18 @@ def _diagrams(matching: list[dict[str, Any]], axes: Any) -> None:
     sides = np.array([table[[f"birth{n}", f"death{n}"]].to_numpy(float) for n in (1, 2)])
     # A point without a partner goes to the nearest place on the diagonal.
     ends = np.where(np.isnan(sides), sides[::-1].mean(2, keepdims=True), sides).swapaxes(0, 1)
+    # Most points lie so close to the diagonal that they part only when it is laid flat.
+    for points in (sides, ends):
+        points[..., 1] -= points[..., 0]
     widths = np.where(np.arange(len(ends)) < LARGEST, 1.5, 0.4)
     axes.add_collection(LineCollection(list(ends), colors="black", linewidths=widths))
-    axes.axline((0, 0), slope=1, color=GREY, linewidth=0.6)
+    axes.axhline(0, color=GREY, linewidth=0.6)
     for index, side in enumerate(sides):
         _points(axes, index, *side.T)
     key(axes, "largest shares", color="black", linewidth=1.5)
-    axes.set_position((0.2, 0, 0.76, 1))
+    axes.set_position((0.22, 0, 0.72, 1))
     axes.locator_params(nbins=4)
-    axes.set(xlabel="birth", ylabel="death")
+    axes.set(xlabel="birth", ylabel="lifetime (death − birth)")
 
 
 def _components(numbers: list[int] | None) -> str:

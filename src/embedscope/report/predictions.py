@@ -69,19 +69,19 @@ def _charts(probe: Any, rows: pd.DataFrame) -> list[Chart]:
 
 
 def _answer(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return "yes" if value else "no"
     return f"{value:z.4g}" if isinstance(value, float | np.floating) else str(value)
 
 
 def _examples(task: str, rows: pd.DataFrame) -> list[str]:
     """Some right answers and some wrong ones, drawn at random so that they are typical."""
     if task == "substring":
-        rows = rows.assign(predicted=rows["predicted"] > 0)
+        rows = rows[rows["truth"] | (rows["predicted"] > 0)]
+        said = {"truth": rows["truth"], "predicted": rows["predicted"] > 0}
+        rows = rows.assign(**{name: np.where(yes, "yes", "no") for name, yes in said.items()})
     if task == "length":
         rows = rows.assign(predicted=rows["predicted"].round())
-    if task in ("substring", "contains"):
-        rows = rows[rows["truth"].astype(bool) | rows["predicted"].astype(bool)]
+    if task == "contains":
+        rows = rows[(rows["truth"] == "yes") | (rows["predicted"] == "yes")]
     if pd.api.types.is_float_dtype(rows["truth"]):
         tolerance = 0.5 if task == "length" else rows["truth"].std() / 4
         right = (rows["predicted"] - rows["truth"]).abs() <= tolerance

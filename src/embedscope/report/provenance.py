@@ -29,7 +29,7 @@ def _models(results: Results) -> Table:
         return model["dtype"] if probed else "float32"
 
     rows = [
-        [name, model["source"], model["revision"] or "local", model["weights"], dtype(name, model)]
+        [name, model["source"], model["revision"] or "none", model["weights"], dtype(name, model)]
         for name, model in results.run["models"].items()
     ]
     header = ["Model", "Source", "Revision", "Weights", "dtype"]
