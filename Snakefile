@@ -14,6 +14,8 @@ include: "workflow/rules/embed.smk"
 include: "workflow/rules/surface.smk"
 include: "workflow/rules/similarity.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/crosscheck.smk"
+include: "workflow/rules/cluster.smk"
 
 
 rule all:
@@ -60,6 +62,7 @@ rule prune:
 
 onstart:
     begin()
+    show_cluster_errors()
 
 
 onsuccess:
@@ -68,3 +71,4 @@ onsuccess:
 
 onerror:
     say_failures()
+    say_stale_jobs()

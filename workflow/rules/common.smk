@@ -5,12 +5,16 @@ import sys
 import time
 from pathlib import Path
 
+from snakemake.settings.types import DeploymentMethod
+
+from embedscope.config.crosscheck_steps import plan_crosscheck
 from embedscope.config.plan import make_plan
 from embedscope.config.repeats import refuse_repeated_keys
 from embedscope.launch import mark_running
 from embedscope.progress import watch
 
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "embedscope.yaml"))
+REFERENCE = str(Path(workflow.basedir, "envs", "reference.yaml"))
 STARTED = time.time()
 
 try:
@@ -20,6 +24,9 @@ try:
     plan = make_plan(config, Path(workflow.basedir, "workflow", "scripts"))
 except (ValueError, OSError) as error:
     sys.exit(f"Error in the config: {error}")
+
+with_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+crosscheck = plan_crosscheck(plan, Path(REFERENCE), with_conda)
 
 
 wildcard_constraints:
@@ -44,6 +51,17 @@ def upstream(*outputs, of=None):
         if of is plan.surface and plan.waiting:
             sys.exit(f"Error in the config: {plan.waiting[0]}")
         return _files((of or plan.steps[wildcards.step]).needs, outputs)
+
+    return files
+
+
+def checked(*outputs):
+    """As `upstream`, for the cross-check."""
+
+    def files(wildcards):
+        if crosscheck.refusal:
+            sys.exit(f"Error in the cross-check: {crosscheck.refusal}")
+        return _files(crosscheck.step.needs, outputs)
 
     return files
 
