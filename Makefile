@@ -1,12 +1,14 @@
 # make run [CONFIG=FILE] [ARGS='...']   run the workflow; ARGS go to Snakemake
 # make test                             linters, type checker and tests
+# make test-crosscheck                  the cross-check against giotto-tda, GUDHI and POT
+# make test-slurm                       on a SLURM that it starts itself; as root, on a spare machine
 
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 SNAKEMAKE_ARGS = --cores all $(ARGS) $(if $(CONFIG),--configfile '$(CONFIG)')
 
-.PHONY: run resume test lint format
+.PHONY: run resume test test-crosscheck test-slurm lint format
 
 run: $(INSTALLED)
 	$(BIN)/snakemake $(SNAKEMAKE_ARGS)
@@ -16,6 +18,12 @@ resume: $(INSTALLED)
 
 test: lint
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+test-crosscheck: $(INSTALLED)
+	$(BIN)/pytest -ra tests/cluster/test_crosscheck.py
+
+test-slurm: $(INSTALLED)
+	$(BIN)/pytest -ra $(addprefix tests/cluster/test_,slurm.py offline.py local_gpu.py)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check
