@@ -2,13 +2,14 @@
 # make test                             linters, type checker and tests
 # make test-crosscheck                  the cross-check against giotto-tda, GUDHI and POT
 # make test-slurm                       on a SLURM that it starts itself; as root, on a spare machine
+# make bench [ARGS=topology]            each peer and the product side by side
 
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 SNAKEMAKE_ARGS = --cores all $(ARGS) $(if $(CONFIG),--configfile '$(CONFIG)')
 
-.PHONY: run resume test test-crosscheck test-slurm lint format
+.PHONY: run resume test test-crosscheck test-slurm bench lint format
 
 run: $(INSTALLED)
 	$(BIN)/snakemake $(SNAKEMAKE_ARGS)
@@ -25,6 +26,9 @@ test-crosscheck: $(INSTALLED)
 test-slurm: $(INSTALLED)
 	$(BIN)/pytest -ra $(addprefix tests/cluster/test_,slurm.py offline.py local_gpu.py)
 
+bench: $(INSTALLED)
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
 lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -36,6 +40,7 @@ format: $(INSTALLED)
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 	$(BIN)/snakefmt Snakefile workflow/rules
+	$(BIN)/python -m embedscope.config.reference >docs/config.md
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -34,6 +34,15 @@ def test_diagrams_round_trip(tmp_path, sizes):
     assert [d.tolist() for d in store.load_diagrams(*files)] == [d.tolist() for d in diagrams]
 
 
+def test_shards_are_joined_in_order(tmp_path):
+    rows = np.arange(12, dtype=np.float32).reshape(6, 2)
+    parts = [tmp_path / f"{index}.npy" for index in range(3)]
+    for path, part in zip(parts, [np.asfortranarray(rows[:4]), rows[4:4], rows[4:]], strict=True):
+        store.save_array(path, part)
+    store.join_arrays(tmp_path / "all.npy", parts)
+    assert np.load(tmp_path / "all.npy").tolist() == rows.tolist()
+
+
 def test_a_full_disk_leaves_the_old_file_and_no_part_of_the_new(tmp_path):
     path = tmp_path / "vectors.npy"
     store.save_array(path, np.arange(3))

@@ -50,6 +50,17 @@ def load_array(path: Path) -> Array:
     return np.asarray(np.load(path, mmap_mode="c"))
 
 
+def join_arrays(path: Path, parts: Sequence[Path]) -> None:
+    """Stack the rows of several files, with one in memory at a time."""
+    first = load_array(parts[0])
+    shape = sum(len(load_array(part)) for part in parts), *first.shape[1:]
+    header = np.lib.format.header_data_from_array_1_0(first) | {"shape": shape}
+    with writing(path) as file:
+        np.lib.format.write_array_header_1_0(file, header | {"fortran_order": False})
+        for part in parts:
+            load_array(part).tofile(file)
+
+
 def save_table(path: Path, table: Any) -> None:
     with writing(path) as file:
         table.to_parquet(file, index=False)

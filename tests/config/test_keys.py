@@ -141,8 +141,7 @@ def with_value(config, key, value):
 
 
 def steps_of(config, scripts=runs.SCRIPTS):
-    steps = make_plan(config, scripts).steps.by_name
-    return {name: step for name, step in steps.items() if "crosscheck" not in step.rule}
+    return make_plan(config, scripts).steps.by_name
 
 
 def first_changed(before, after):

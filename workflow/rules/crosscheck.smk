@@ -25,9 +25,7 @@ rule recompute_distances:
     input:
         venv=upstream(rules.build_reference.output.installed),
         ends=upstream(rules.read_pairs.output.ends),
-        vectors=upstream(
-            rules.embed_sentences.output.vectors, rules.look_up_sentences.output.vectors
-        ),
+        vectors=upstream(rules.join_shards.output.vectors),
     output:
         sample="<results>/work/recompute_distances/{step}/sample.json",
     log:

@@ -111,3 +111,27 @@ rule look_up_sentences:
         settings=settings,
     script:
         "../scripts/look_up_sentences.py"
+
+
+rule join_shards:
+    """All of a pair set's vectors in one file, which later jobs map instead of loading."""
+    input:
+        vectors=upstream(
+            rules.embed_sentences.output.vectors, rules.look_up_sentences.output.vectors
+        ),
+        facts=upstream(rules.embed_sentences.output.facts, rules.look_up_sentences.output.facts),
+    output:
+        vectors="<results>/work/join_shards/{step}/vectors.npy",
+        facts="<results>/work/join_shards/{step}/facts.json",
+    log:
+        "<results>/work/join_shards/{step}/log.txt",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+    params:
+        settings=settings,
+    script:
+        "../scripts/join_shards.py"

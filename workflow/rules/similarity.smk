@@ -50,9 +50,7 @@ rule compare_diagrams:
 rule compare_clouds:
     """Every pair's distance by sampled clouds or by transport, at one setting."""
     input:
-        vectors=upstream(
-            rules.embed_sentences.output.vectors, rules.look_up_sentences.output.vectors
-        ),
+        vectors=upstream(rules.join_shards.output.vectors),
         ends=upstream(rules.read_pairs.output.ends),
         files=upstream(rules.read_pairs.output.files),
     output:
@@ -75,9 +73,7 @@ rule compare_clouds:
 rule compare_vectors:
     """Every pair's distance by one setting of a baseline."""
     input:
-        vectors=upstream(
-            rules.embed_sentences.output.vectors, rules.look_up_sentences.output.vectors
-        ),
+        vectors=upstream(rules.join_shards.output.vectors),
         ends=upstream(rules.read_pairs.output.ends),
         files=upstream(rules.read_pairs.output.files),
     output:
@@ -101,10 +97,8 @@ rule correlate:
     """Correlations, intervals and the choice of settings, for one model and pair set."""
     input:
         pairs=upstream(rules.read_pairs.output.pairs),
-        vectors=upstream(
-            rules.embed_sentences.output.vectors, rules.look_up_sentences.output.vectors
-        ),
-        facts=upstream(rules.embed_sentences.output.facts, rules.look_up_sentences.output.facts),
+        vectors=upstream(rules.join_shards.output.vectors),
+        facts=upstream(rules.join_shards.output.facts),
         distances=upstream(
             rules.compare_diagrams.output.distances,
             rules.compare_clouds.output.distances,
@@ -138,9 +132,7 @@ rule permute_components:
     """The chosen delay cell again, with the components in another order."""
     input:
         pairs=upstream(rules.read_pairs.output.pairs),
-        vectors=upstream(
-            rules.embed_sentences.output.vectors, rules.look_up_sentences.output.vectors
-        ),
+        vectors=upstream(rules.join_shards.output.vectors),
         distances=upstream(rules.compare_diagrams.output.distances),
         labels=upstream(rules.compare_diagrams.output.labels),
     output:
@@ -164,9 +156,7 @@ rule explain_examples:
     input:
         texts=upstream(rules.read_pairs.output.texts),
         pairs=upstream(rules.read_pairs.output.pairs),
-        vectors=upstream(
-            rules.embed_sentences.output.vectors, rules.look_up_sentences.output.vectors
-        ),
+        vectors=upstream(rules.join_shards.output.vectors),
         distances=upstream(rules.compare_diagrams.output.distances),
         labels=upstream(rules.compare_diagrams.output.labels),
     output:

@@ -17,8 +17,7 @@ def main(job: Job) -> None:
     [given], _ = cosine(vectors, ends_of(pairs), files_of(pairs))
     scores, differences = correlate_results(results, given, pairs, seed)
     counts = {"n": len(pairs), "texts": len(vectors), "dimensions": vectors.shape[1]}
-    counts["truncated"] = sum(store.load_json(path)["truncated"] for path in job.inputs("facts"))
-    counts["shared_texts"] = shared_texts(pairs)
+    counts |= store.load_json(job.input("facts")) | {"shared_texts": shared_texts(pairs)}
     store.save_table(job.output("scores"), scores)
     store.save_table(job.output("differences"), differences)
     store.save_table(job.output("small_samples"), small_samples(results, pairs, seed))

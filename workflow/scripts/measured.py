@@ -3,7 +3,6 @@
 from types import ModuleType
 from typing import Any
 
-import numpy as np
 from job import Job
 
 from embedscope import store
@@ -11,7 +10,7 @@ from embedscope.checks import Array
 
 
 def load_vectors(job: Job) -> Array:
-    return np.vstack([store.load_array(shard) for shard in job.inputs("vectors")])
+    return store.load_array(job.input("vectors"))
 
 
 def measure(job: Job, methods: ModuleType) -> None:

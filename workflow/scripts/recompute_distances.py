@@ -1,6 +1,6 @@
 """Delay distances by giotto-tda, GUDHI and POT. It shares no code with the package.
 
-Arguments: the settings as JSON, the file to write, the pairs' ends, and the shards of vectors.
+Arguments: the settings as JSON, the file to write, the pairs' ends, and the vectors.
 """
 
 import json
@@ -39,9 +39,9 @@ def distance(left: list[Array], right: list[Array], order: float, ground: float)
     return float(unit * np.linalg.norm(parts, order))
 
 
-def main(settings: str, output: str, ends_file: str, *shards: str) -> None:
+def main(settings: str, output: str, ends_file: str, vectors_file: str) -> None:
     given, ends = json.loads(settings), np.load(ends_file)
-    vectors = [row for shard in shards for row in np.load(shard, mmap_mode="r")]
+    vectors = np.load(vectors_file, mmap_mode="r")
     sample = []
     for pair in sorted(
         np.random.default_rng(given["seed"]).permutation(len(ends))[: given["pairs"]]

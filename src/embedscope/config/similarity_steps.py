@@ -21,6 +21,7 @@ class Embedded:
     where: list[str]
     pairs: Step
     shards: list[Step]
+    joined: Step
     texts: float
     width: int
 
@@ -46,7 +47,7 @@ class SimilarityPlan:
         for name in similarity.pairs:
             data = self._embed(model, name)
             measured = [self._measure(data, variant) for variant in similarity.variants(seed)]
-            needs, cost = [data.pairs, *data.shards], data.cost(len(measured) / 2000)
+            needs, cost = [data.pairs, data.joined], data.cost(len(measured) / 2000)
             labels = {"model": model.name, "pairs": name}
             step = self.steps.add("correlate", data.where, {"seed": seed}, needs + measured, cost)
             self.scored.append((step, labels))
@@ -107,7 +108,9 @@ class SimilarityPlan:
             )
             for shard in range(shards)
         ]
-        return Embedded([model.name, name], pairs, steps, 2 * count, model.width)
+        where = [model.name, name]
+        joined = self.steps.add("join_shards", where, {}, steps)
+        return Embedded(where, pairs, steps, joined, 2 * count, model.width)
 
     def _seconds(self, data: Embedded, stride: int) -> float:
         """For one text's diagram or one pair's distance."""
@@ -125,7 +128,7 @@ class SimilarityPlan:
             seconds = self._seconds(data, options["stride"])
         if variant.method != "delay":
             rule = "compare_clouds" if variant.on_clouds else "compare_vectors"
-            needs = [data.pairs, *data.shards]
+            needs = [data.pairs, data.joined]
             cost = data.cost(seconds * (10 if variant.method == "transport" else 1))
             return self.steps.add(rule, where, labels | {"options": options}, needs, cost)
         cell = {key: options[key] for key in ("delay", "stride")} | options["persistence"]

@@ -68,9 +68,9 @@ def ranking(blocks: Array, count: int, truth: Array, ranks: Array, weights: Arra
 
 
 def positive_f1(sums: Array) -> Array:
-    """From a ranking into the two ranks yes and no."""
+    """From a ranking into the two ranks yes and no. Undefined without positives."""
     hits, misses, alarms, _ = sums.T
-    return ratio(2 * hits, 2 * hits + misses + alarms)
+    return ratio(2 * hits, (2 * hits + misses + alarms) * (hits + misses > 0))
 
 
 def average_precision(sums: Array) -> Array:

@@ -20,6 +20,8 @@ def breakdown(predictions: pd.DataFrame, items: pd.DataFrame, kind: str, seed: i
         bins = sizes[by].clip(upper=LAST_BINS[by]).to_numpy()[predictions["item"]]
         for size, rows in predictions.groupby(bins):
             scores = score(rows, items["group"].to_numpy(), kind, seed)
+            if by == kind == "length":
+                scores["baseline"] = np.nan  # within one length, a constant is the answer itself
             parts.append(scores[scores["position"].isna()].assign(by=by, bin=size))
     return pd.concat(parts)[BREAKDOWN]
 
