@@ -83,7 +83,9 @@ def sampled_distances(
     check_choice(homology, "homology", HOMOLOGIES)
     check_choice(radii, "radii", RADII)
     check_metric(order)
-    matrix = as_vectors(vectors)
+    # The kernel widens each cloud itself, so a mapped float32 file needs no copy.
+    narrow = getattr(vectors, "dtype", None) == np.float32
+    matrix = as_vectors(vectors, dtype=np.float32 if narrow else np.float64)
     pairs = _as_numbers(pairs, "pairs", 2, len(matrix))
     if pairs.shape[1] != 2:
         raise ValueError(f"pairs must have the shape (M, 2), not {pairs.shape}")
