@@ -1,6 +1,7 @@
-"""The delay grid and sampled clouds against GUDHI, SciPy and POT."""
+"""The delay grid and sampled clouds against GUDHI, SciPy, POT and, if it is installed, HomCloud."""
 
 from functools import partial
+from importlib.util import find_spec
 from itertools import product
 
 import numpy as np
@@ -45,6 +46,14 @@ def their_cell(distance, clouds):
     return list(map(distance, diagrams[::2], diagrams[1::2]))
 
 
+def homcloud_cell(clouds):
+    import homcloud.interface as hc
+
+    diagrams = [hc.PDList.from_alpha_filtration(cloud).dth_diagram(1) for cloud in clouds]
+    pairs = zip(diagrams[::2], diagrams[1::2], strict=True)
+    return [hc.distance.wasserstein(left, right) for left, right in pairs]
+
+
 def grid(cell, vectors):
     cell(es.delay_embed(vectors[:2], 1, 8))
     return lambda: np.array([cell(es.delay_embed(vectors, *setting)) for setting in GRID])
@@ -72,10 +81,15 @@ def run():
 
     texts = stsb_pairs(40)[["text1", "text2"]].to_numpy().ravel()
     vectors = es.embed("minilm", texts).astype(float)
-    peers = {"GUDHI `fast` + SciPy": (by_savings, 40), "GUDHI `fast` + POT": (by_pot, 8)}
-    for name, (distance, pairs) in peers.items():
+    peers = {
+        "GUDHI `fast` + SciPy": (partial(their_cell, by_savings), 40),
+        "GUDHI `fast` + POT": (partial(their_cell, by_pot), 8),
+    }
+    if find_spec("homcloud"):
+        peers["HomCloud"] = homcloud_cell, 8
+    for name, (cell, pairs) in peers.items():
         ours = measure(grid, our_cell, vectors[: 2 * pairs])
-        theirs = measure(grid, partial(their_cell, distance), vectors[: 2 * pairs])
+        theirs = measure(grid, cell, vectors[: 2 * pairs])
         np.testing.assert_allclose(ours[0], theirs[0], rtol=1e-6)
         show(f"Delay grid, {pairs} pairs", name, ours, theirs, "equal to 1e-6")
 

@@ -22,6 +22,7 @@ def test_numbers_and_classes(tmp_path):
     [
         ("word,size\na,1\nb,2\nc,many\n", "line 4: the size 'many' is not a number"),
         ("word,size\na,1\nb,2\na,3\n", "line 4: 'a' has 1.0 above and 3.0 here"),
+        ("word,size\na,1\nb,2\nTotal,3\n", "line 4: .* sums the rows above"),
         ("word,sizes\na,1\nb,2\n", "did you mean 'sizes'"),
         ("word,size\na,1\nb,1\n", "two different labels"),
     ],

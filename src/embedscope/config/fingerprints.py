@@ -17,7 +17,7 @@ IMPORT = re.compile(r"^\s*(?:from ([\w.]+) import (\([^)]*\)|.*)|import ([\w.]+)
 # The libraries whose version can change a result, by the name that they are imported under.
 LIBRARIES = {
     **{name: name for name in ("gensim", "gudhi", "nltk", "numba", "numpy", "scipy", "torch")},
-    **{name: name for name in ("matplotlib", "pandas", "transformers", "wordfreq")},
+    **{name: name for name in ("matplotlib", "pandas", "tokenizers", "transformers", "wordfreq")},
     "ot": "pot",
     "sentence_transformers": "sentence-transformers",
     "sklearn": "scikit-learn",
@@ -64,7 +64,7 @@ def code(script: Path) -> str:
             top, *rest = name.split(".")
             module = (PACKAGE if top == "embedscope" else script.parent).joinpath(*rest or [top])
             if top in LIBRARIES:
-                libraries.add(LIBRARIES[top])
+                libraries |= {LIBRARIES[top], *["tokenizers"] * (top == "transformers")}
             elif rest[:1] != ["config"] and (top == "embedscope" or not rest):
                 found = {file for file in module.parent.glob(f"{module.name}.*") if file.is_file()}
                 waiting += found - files

@@ -48,7 +48,7 @@ class Surface(Section):
     group_by: Choices[str] = ()
     """`stem` (English) or defined properties: items that agree in one also share a fold."""
     width: Count = defaults.WIDTH
-    """Hidden units of an MLP's layer."""
+    """Units of an MLP's first hidden layer."""
     epochs: Count = defaults.EPOCHS
     """Passes over the training items."""
     seeds: Grid[Seed] = (0,)

@@ -116,7 +116,7 @@ class SimilarityPlan:
         """For one text's diagram or one pair's distance."""
         similarity = self.settings.similarity
         fast = (similarity.dimension, similarity.filtration) == (3, "alpha")
-        return (data.width / stride / 100) ** 1.5 * (0.001 if fast else 0.2)
+        return (data.width / stride / 100) ** 2 * (0.0005 if fast else 0.1)
 
     def _measure(self, data: Embedded, variant: Variant) -> Step:
         where = [*data.where, variant.method, variant.labels["setting"]]

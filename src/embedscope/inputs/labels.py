@@ -38,4 +38,5 @@ def read_labels(
             )
     if len(set(found.values())) < 2:
         raise ValueError(f"{path}: the column {column!r} must hold at least two different labels")
+    table.check_total(rows[-1].cell(words))
     return pd.Series(found)

@@ -131,6 +131,15 @@ class Table:
         self._check_commas(cells)
         return numbers
 
+    def check_total(self, last_word: str) -> None:
+        """A spreadsheet's closing sum would pass for a word."""
+        *rows, last = self.rows
+        if key(last_word) not in ("total", "grandtotal", "sum") or len(rows) < 2:
+            return
+        for column, cell in enumerate(last.cells):
+            if to_number(cell) == sum(to_number(row.cell(column)) for row in rows):
+                raise self.error(last, f"{show(last.cells)} sums the rows above; delete the row")
+
     def _check_commas(self, cells: Mapping[int, str]) -> None:
         """A comma is a decimal mark only where the column rules out thousands."""
         commas = [row for row in self.rows if "," in cells[row.line]]

@@ -27,7 +27,7 @@ def read_words(path: str | PathLike[str], column: str | None = None) -> list[str
     rows = [row for row in table.rows if not row.cells[0].startswith(COMMENT)]
     table, found = _locate(make_table(path, rows, table.unit, table.keyed), column)
     words = table.texts(found, "word")
-    _check_total(table, words[-1])
+    table.check_total(words[-1])
     return list(dict.fromkeys(words))
 
 
@@ -122,13 +122,3 @@ def _without_header(table: Table) -> tuple[Table, int]:
                 f"or give the column's name as `column`.\n{_AS_TYPED}",
             )
     return table, texts[0]
-
-
-def _check_total(table: Table, last_word: str) -> None:
-    """A spreadsheet's closing sum would pass for a word."""
-    *rows, last = table.rows
-    if key(last_word) not in ("total", "grandtotal", "sum") or len(rows) < 2:
-        return
-    for column, cell in enumerate(last.cells):
-        if to_number(cell) == sum(to_number(row.cell(column)) for row in rows):
-            raise table.error(last, f"{show(last.cells)} sums the rows above; delete the row")

@@ -62,7 +62,7 @@ def _infer_dimensions(sample: list[list[bytes]]) -> int:
     if not counts or mode(counts) < 2:
         raise ValueError(
             "is not a vector file: line 1 should be a UTF-8 token and numbers, parted by spaces.\n"
-            "The formats are word2vec, GloVe, fastText, gensim's own and .npy, gzipped or not"
+            "The formats are word2vec, GloVe, fastText, gensim's own, .npy, Parquet and JSON Lines"
         )
     firsts = [row[0] for row in sample]
     are_ids = all(map(bytes.isdigit, firsts)) and len(set(firsts)) == len(firsts)

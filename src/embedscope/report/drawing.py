@@ -89,7 +89,7 @@ def _width(text: str) -> int:
 
 def _figure(chart: Chart) -> Figure:
     figure = Figure()
-    axes = figure.add_axes((0.16, 0, 0.8, 1), projection="3d" if chart.solid else None)
+    axes = figure.add_axes((0.16, 0, 0.77, 1), projection="3d" if chart.solid else None)
     chart.draw(axes)
     # Matplotlib's own choice would drop a model whose name starts with an underscore.
     lines = [line for line in axes.lines if not str(line.get_label()).startswith("_child")]

@@ -92,8 +92,11 @@ def _small_samples(draws: pd.DataFrame, axes: Any) -> None:
 def _stored(scores: pd.DataFrame, axes: Any) -> None:
     for method, rows in groups(scores.sort_values("numbers"), "method"):
         style, x = look(_index(method)), rows["numbers"]
-        line = "-" if method in ("sampled", "projection") else ""
-        axes.plot(x, rows["spearman"], ls=line, label=METHODS[method], **style)
+        axes.plot(x, rows["spearman"], ls="", label=METHODS[method], **style)
+        if method in ("sampled", "projection"):
+            # A curve joins the settings that differ only in their last number.
+            for _, curve in rows.groupby(rows["setting"].str.rpartition("=")[0]):
+                axes.plot(curve["numbers"], curve["spearman"], color=style["color"], linewidth=1)
         ends = rows["spearman_low"], rows["spearman_high"]
         axes.vlines(x, *ends, color=style["color"], alpha=0.3, linewidth=1)
     log_x(axes)

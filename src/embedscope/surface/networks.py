@@ -32,11 +32,13 @@ class DotProducts(nn.Module):
         return outputs @ (self.fixed + self.learnt * self.missing).T
 
 
-def _mlp(inputs: int, width: int, outputs: int, dropout: float) -> nn.Sequential:
+def _mlp(inputs: int, outputs: int, recipe: Recipe) -> nn.Sequential:
+    # The trunk's output layer, with a row for each question and class, is most of its cost.
+    second = recipe.width if recipe.plain else math.ceil(recipe.width / 2)
     return nn.Sequential(
-        *(nn.Linear(inputs, width), nn.ReLU(), nn.Dropout(dropout)),
-        *(nn.Linear(width, width), nn.ReLU(), nn.Dropout(dropout)),
-        nn.Linear(width, outputs),
+        *(nn.Linear(inputs, recipe.width), nn.ReLU(), nn.Dropout(0 if recipe.plain else DROPOUT)),
+        *(nn.Linear(recipe.width, second), nn.ReLU()),
+        nn.Linear(second, outputs),
     )
 
 
@@ -94,7 +96,7 @@ def shared(known: Array, lesson: Lesson, groups: Array, asked: Array, recipe: Re
     arrays = (*standardise(known, asked), targets, lesson.weights, priors, _keep_back(groups))
     x, queries, y, weights, offset, back = _tensors(recipe, *arrays)
 
-    network = _mlp(x.shape[1], recipe.width, offset.numel(), DROPOUT).to(x.device)
+    network = _mlp(x.shape[1], offset.numel(), recipe).to(x.device)
     _fit(network, offset, x[~back], y[~back], weights[~back], recipe)
     trust = 1.0
     if back.any():
@@ -121,7 +123,7 @@ def paper(
     outputs = offset.numel() if class_vectors is None else class_vectors.shape[1]
     columns = []
     for target, weight in zip(y.split(1, 1), weights.split(1, 1), strict=True):
-        network = _mlp(x.shape[1], recipe.width, outputs, 0)
+        network = _mlp(x.shape[1], outputs, recipe)
         if class_vectors is not None:
             network.append(DotProducts(torch.tensor(class_vectors)))
         network.to(x.device)

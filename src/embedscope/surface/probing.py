@@ -56,7 +56,11 @@ def _about_pairs(
     item, candidate = np.divmod(exam, pairs.width)
     questions = pd.Categorical(candidates.strings)[candidate]
     rows = pd.DataFrame({"item": item, "question": questions, "truth": truth, "weight": weights})
-    return rows, lambda x: substrings.log_odds(x, candidates.vectors, pairs, known, exam, recipe)
+
+    def predict(x: Array) -> Array:
+        return substrings.predict(substrings.fit(x, candidates.vectors, pairs, known, recipe), exam)
+
+    return rows, predict
 
 
 def _about_items(

@@ -150,10 +150,8 @@ def _losses(
         yield functional.binary_cross_entropy_with_logits(logits, truth.float())
 
 
-def log_odds(
-    vectors: Array, candidates: Array, pairs: Pairs, known: Array, asked: Array, recipe: Recipe
-) -> Array:
-    """Train on the `known` items, and score the `asked` pairs."""
+def fit(vectors: Array, candidates: Array, pairs: Pairs, known: Array, recipe: Recipe) -> _Network:
+    """Train on the `known` items."""
     if not recipe.plain:
         vectors = standardise(vectors[known], vectors)[1]
         items, rows = np.divmod(pairs.equal, pairs.width)
@@ -162,7 +160,12 @@ def log_odds(
     network = _Network(vectors, candidates, recipe).to(pick_device(recipe.device))
     batches = _batches(pairs, known, recipe)
     train(network, _losses(network, pairs, batches, recipe), len(batches), recipe)
-    with torch.no_grad():
-        halves = network.halves(asked)
-        parts = [network(halves, slice(at, at + CHUNK)) for at in range(0, len(asked), CHUNK)]
+    return network
+
+
+@torch.no_grad()
+def predict(network: _Network, asked: Array) -> Array:
+    """The log-odds of each pair."""
+    halves = network.halves(asked)
+    parts = [network(halves, slice(at, at + CHUNK)) for at in range(0, len(asked), CHUNK)]
     return torch.cat(parts).cpu().numpy()
