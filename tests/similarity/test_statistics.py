@@ -55,7 +55,7 @@ def test_intervals_cover_the_truth(design):
             statistics.bootstrap(distances[None], scores, ends, seed)[0],
             statistics.influence(distances, scores),
         )
-        low, high = statistics.interval(*parts, ends)
+        low, high = statistics.correlation_interval(*parts, ends)
         covered.append(low <= truth <= high)
     assert 0.86 <= np.mean(covered) <= 0.99
 

@@ -35,7 +35,7 @@ def correlate_results(
         scores, ends = pairs["score"].to_numpy()[rows], ends_of(pairs)[rows]
         estimates = _estimates(results, rows, scores, ends, seed)
         for result, estimate in estimates.items():
-            low, high = np.clip(statistics.interval(*estimate, ends), -1, 1)
+            low, high = statistics.correlation_interval(*estimate, ends)
             selected = chosen.get(result.method) is result
             line = {"split": split, "spearman_low": low, "spearman_high": high}
             line |= {"selected": selected, "chosen_on": choosing if len(splits) > 1 else IN_SAMPLE}

@@ -117,6 +117,15 @@ def interval(value: float, replicates: Array, pulls: Array, ends: Array) -> tupl
     return low, high
 
 
+def correlation_interval(
+    value: float, replicates: Array, pulls: Array, ends: Array
+) -> tuple[float, float]:
+    """Shrunk on Fisher's z scale, where the replicates are not skewed by the bound at −1."""
+    centre, spread = (np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15)) for r in (value, replicates))
+    low, high = np.tanh(interval(centre, spread, pulls, ends)).round(12)
+    return low, high
+
+
 def search_p_value(ranks: Array, scores: Array, ends: Array, seed: int) -> float:
     """How often shuffled scores give some row a correlation as negative as the best row's.
 
