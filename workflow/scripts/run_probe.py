@@ -19,6 +19,7 @@ def main(job: Job) -> None:
     else:
         vectors = store.load_array(job.input("table"))
     labels = labels_of(items["listed"], read_labels(**given["labels"])) if given["labels"] else None
-    recipe, vectors = Recipe(**given["recipe"]), vectors[items["row"]]
+    vectors = vectors if len(items) == len(vectors) else vectors[items["row"]]
+    recipe = Recipe(**given["recipe"])
     found = predict_fold(items, vectors, vocabulary, given["task"], given["fold"], recipe, labels)
     store.save_table(job.output("predictions"), found)

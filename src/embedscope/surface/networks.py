@@ -52,16 +52,17 @@ def _loss(outputs: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
 
 
 def _fit(
-    network: nn.Module, offset: Tensor, x: Tensor, y: Tensor, weights: Tensor, recipe: Recipe
+    network: nn.Module, offset: Tensor, data: tuple[Tensor, ...], used: Tensor, recipe: Recipe
 ) -> None:
-    """Train `offset + network(x)`, whose shape is (questions, classes) for each item."""
-    size = recipe.batch_size(len(x))
+    """Train `offset + network(x)`, of shape (questions, classes), on the items marked `used`."""
+    (x, y, weights), items = data, used.nonzero()[:, 0]
+    size = recipe.batch_size(len(items))
     losses = (
         _loss(offset + network(x[rows]).view(-1, *offset.shape), y[rows], weights[rows])
         for _ in range(recipe.epochs)
-        for rows in torch.randperm(len(x)).to(x.device).split(size)
+        for rows in items[torch.randperm(len(items))].split(size)
     )
-    train(network, losses, recipe.epochs * math.ceil(len(x) / size), recipe)
+    train(network, losses, recipe.epochs * math.ceil(len(items) / size), recipe)
 
 
 @torch.no_grad()
@@ -71,7 +72,7 @@ def _predict(network: nn.Module, offset: Tensor, x: Tensor, numbers: bool, trust
 
 
 def _tensors(recipe: Recipe, *arrays: Array) -> list[Tensor]:
-    return [torch.tensor(array, device=pick_device(recipe.device)) for array in arrays]
+    return [torch.as_tensor(array, device=pick_device(recipe.device)) for array in arrays]
 
 
 def _log_priors(lesson: Lesson, classes: int) -> Array:
@@ -97,7 +98,7 @@ def shared(known: Array, lesson: Lesson, groups: Array, asked: Array, recipe: Re
     x, queries, y, weights, offset, back = _tensors(recipe, *arrays)
 
     network = _mlp(x.shape[1], offset.numel(), recipe).to(x.device)
-    _fit(network, offset, x[~back], y[~back], weights[~back], recipe)
+    _fit(network, offset, (x, y, weights), ~back, recipe)
     trust = 1.0
     if back.any():
         with torch.no_grad():
@@ -129,6 +130,6 @@ def paper(
         network.to(x.device)
         rows = weight[:, 0] > 0
         if rows.any():
-            _fit(network, offset, x[rows], target[rows], weight[rows], recipe)
+            _fit(network, offset, (x, target, weight), rows, recipe)
         columns.append(_predict(network, offset, queries, lesson.classes is None, 1))
     return np.hstack(columns)

@@ -10,6 +10,9 @@ from embedscope.items import Vocabulary
 from embedscope.surface import networks, ridge, substrings, targets
 from embedscope.surface.training import Recipe, seeded
 
+# Takes the vectors, and which of them each item gets.
+Predictor = Callable[[Array, Array], Array]
+
 
 def predict_fold(
     items: pd.DataFrame,
@@ -38,17 +41,17 @@ def predict_fold(
     else:
         answers = targets.answers(task, strings) if labels is None else labels.to_frame(task)
         rows, predict = _about_items(items, answers, task, candidates, known, asked, recipe)
-    shuffled = vectors[np.random.default_rng([recipe.seed, fold]).permutation(len(vectors))]
-    for column, inputs in (("predicted", vectors), ("control", shuffled)):
+    shuffled = np.random.default_rng([recipe.seed, fold]).permutation(len(vectors))
+    for column, order in (("predicted", np.arange(len(vectors))), ("control", shuffled)):
         with seeded(recipe.seed):
-            rows[column] = predict(inputs)
+            rows[column] = predict(vectors, order)
     rows.insert(1, "string", items["string"].astype("category").array[rows["item"].to_numpy()])
     return rows
 
 
 def _about_pairs(
     strings: list[str], candidates: Vocabulary, known: Array, asked: Array, recipe: Recipe
-) -> tuple[pd.DataFrame, Callable[[Array], Array]]:
+) -> tuple[pd.DataFrame, Predictor]:
     if recipe.probe == "linear":
         raise ValueError("substring: a linear probe cannot relate two vectors; use shared or paper")
     pairs = substrings.Pairs(strings, candidates.strings)
@@ -57,8 +60,9 @@ def _about_pairs(
     questions = pd.Categorical(candidates.strings)[candidate]
     rows = pd.DataFrame({"item": item, "question": questions, "truth": truth, "weight": weights})
 
-    def predict(x: Array) -> Array:
-        return substrings.predict(substrings.fit(x, candidates.vectors, pairs, known, recipe), exam)
+    def predict(vectors: Array, order: Array) -> Array:
+        network = substrings.fit(vectors[order], candidates.vectors, pairs, known, recipe)
+        return substrings.predict(network, exam)
 
     return rows, predict
 
@@ -71,7 +75,7 @@ def _about_items(
     known: Array,
     asked: Array,
     recipe: Recipe,
-) -> tuple[pd.DataFrame, Callable[[Array], Array]]:
+) -> tuple[pd.DataFrame, Predictor]:
     lesson = targets.lesson(answers.iloc[known], balanced=task == "contains")
     applies = answers.iloc[asked].notna().to_numpy()
     item, question = np.nonzero(applies)
@@ -84,15 +88,16 @@ def _about_items(
         }
     )
 
-    def predict(x: Array) -> Array:
+    def predict(vectors: Array, order: Array) -> Array:
+        x, queries = vectors[order[known]], vectors[order[asked]]
         if recipe.probe == "shared":
             groups = items["group"].to_numpy()[known]
-            found = networks.shared(x[known], lesson, groups, x[asked], recipe)
+            found = networks.shared(x, lesson, groups, queries, recipe)
         elif recipe.probe == "paper":
             head = _class_vectors(lesson, candidates) if task == "character" else None
-            found = networks.paper(x[known], lesson, head, x[asked], recipe)
+            found = networks.paper(x, lesson, head, queries, recipe)
         else:
-            found = ridge.linear(x[known], lesson, x[asked])
+            found = ridge.linear(x, lesson, queries)
         return found[applies] if lesson.classes is None else lesson.classes[found[applies]]
 
     return rows, predict

@@ -77,7 +77,7 @@ class _Network(nn.Module):
         super().__init__()
         first, second = (math.ceil(recipe.width / n) for n in ((1, 1) if recipe.plain else (2, 8)))
         self.multiplied = 0 if recipe.plain else first // 2
-        self.items, self.candidates = (nn.Buffer(torch.tensor(x)) for x in (items, candidates))
+        self.items, self.candidates = (nn.Buffer(torch.as_tensor(x)) for x in (items, candidates))
         self.item_half = nn.Linear(items.shape[1], first)
         self.candidate_half = nn.Linear(candidates.shape[1], first, bias=False)
         self.rest = nn.Sequential(

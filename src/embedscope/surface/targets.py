@@ -62,7 +62,8 @@ def holds_numbers(answers: pd.DataFrame) -> bool:
 def lesson(answers: pd.DataFrame, balanced: bool) -> Lesson:
     """Code the training items' answers. `balanced` gives each class of a question equal weight."""
     if holds_numbers(answers):
-        return Lesson(answers.fillna(0).to_numpy(np.float32), answers.notna().to_numpy(np.float32))
+        targets, weights = answers.fillna(0), answers.notna()
+        return Lesson(np.array(targets, np.float32), np.array(weights, np.float32))
     shares = answers.stack().value_counts(normalize=True)
     classes = shares.index[shares >= min(RAREST_CLASS, shares.max())].sort_values()
     targets = np.stack([classes.get_indexer(answers[question]) for question in answers], axis=1)

@@ -46,10 +46,14 @@ def seeded(seed: int) -> Iterator[None]:
 
 def standardise(train: Array, *others: Array) -> list[Array]:
     """Every array in units of `train`, where a component that does not vary becomes 0."""
-    mean, spread = train.mean(0, np.float64), train.std(0, np.float64)
+    mean = train.mean(0, np.float64)
+    # np.std would make a float64 copy of the whole matrix.
+    blocks = np.array_split(train, len(train) // 4096 + 1)
+    spread = np.sqrt(sum(np.square(block - mean).sum(0) for block in blocks) / len(train))
     varies = spread > 1e-6 * np.abs(mean)
     scale = np.divide(1, spread, out=np.zeros_like(spread), where=varies)
-    return [(part - np.float32(mean)) * np.float32(scale) for part in (train, *others)]
+    centred = [part - mean.astype(np.float32) for part in (train, *others)]
+    return [np.multiply(part, scale.astype(np.float32), out=part) for part in centred]
 
 
 def train(network: nn.Module, losses: Iterator[Tensor], steps: int, recipe: Recipe) -> None:
