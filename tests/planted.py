@@ -1,5 +1,7 @@
 """Made-up words, and vectors that hold known facts about them."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 
@@ -16,6 +18,16 @@ def words(count, seed=0):
     while len(found) < count:
         found["".join(rng.choice(list(ALPHABET), rng.integers(3, 9), p=SHARES))] = None
     return list(found)
+
+
+def any_texts(count, seed=0):
+    """Distinct trimmed NFC texts from all of Unicode, with separators and quotes inside."""
+    rng = np.random.default_rng(seed)
+    points = np.r_[
+        [*map(ord, "\t\"',; \x85\u2028")] * 20, 0x21:0x300, rng.integers(0xE000, 0x110000, 400)
+    ]
+    texts = ("x" + "".join(map(chr, rng.choice(points, 6))) + "x" for _ in range(count))
+    return list(dict.fromkeys(unicodedata.normalize("NFC", text) for text in texts))
 
 
 def one_hot(letter):

@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+import planted
 from embedscope.inputs.labels import read_labels
 from embedscope.surface.items import labels_of
 
@@ -30,6 +31,12 @@ def test_numbers_and_classes(tmp_path):
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, text, "size")
+
+
+def test_any_text_keeps_its_label(tmp_path):
+    words, labels = planted.any_texts(300), planted.any_texts(300, seed=1)
+    text = pd.DataFrame({"word": words, "kind": labels}).to_csv(index=False)
+    assert read(tmp_path, text, "kind") == dict(zip(words, labels, strict=True))
 
 
 def test_an_uncased_item_takes_a_label_only_if_its_spellings_agree():

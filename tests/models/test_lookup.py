@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from gensim.models import KeyedVectors
 
 import embedscope as es
+import planted
 
 TEXTS = ["A dog.", "null", "café au lait", "A dog."]
 VECTORS = np.float32([[1, 2], [3, 4], [5, 6], [1, 2]])
@@ -48,9 +50,27 @@ def test_faulty_tables_are_refused_by_name(tmp_path, suffix, texts, vectors, mes
         es.embed(save(tmp_path, suffix, texts, vectors), ["a"])
 
 
+@pytest.mark.parametrize("suffix", [".npy", ".parquet", ".jsonl"])
+def test_any_text_finds_its_vector(tmp_path, suffix):
+    texts = planted.any_texts(300)
+    vectors = np.arange(600, dtype=np.float32).reshape(300, 2)
+    assert es.embed(save(tmp_path, suffix, texts, vectors), texts).tolist() == vectors.tolist()
+
+
 def test_static_words_are_averaged(tmp_path):
     path = tmp_path / "words.vec"
     path.write_text("3 2\nthe 1 0\ndog 0 2\nNew 4 4\n")
     assert es.embed(path, ["The dog barks!", "New"]).tolist() == [[0.5, 1], [4, 4]]
     with pytest.raises(ValueError, match="no known word, such as 'Cats'"):
         es.embed(path, ["Cats"])
+
+
+@pytest.mark.parametrize("binary", [False, True])
+def test_any_token_survives_the_word2vec_formats(tmp_path, binary):
+    tokens = [text.replace(" ", "_").replace("\t", "_") for text in planted.any_texts(300)]
+    saved = KeyedVectors(3)
+    saved.add_vectors(tokens, np.random.default_rng(0).normal(size=(300, 3)))
+    saved.save_word2vec_format(tmp_path / "vectors", binary=binary)
+    found = es.vocabulary(tmp_path / "vectors")
+    assert found.strings == tokens
+    np.testing.assert_array_equal(found.vectors, saved.vectors)

@@ -111,6 +111,19 @@ def test_a_failing_job_says_why_and_the_rest_is_kept(clean, project):
     assert runs.tables(project) == runs.tables(clean)
 
 
+def test_a_job_killed_from_outside_is_reported(project):
+    config = runs.stored_vectors_config()
+    config["surface"] |= {"probes": ["shared"], "epochs": 10**6, "run_folds": 1}
+    runs.write_config(project, config)
+    command = [*runs.COMMAND, "run", "surface"]
+    with subprocess.Popen(command, cwd=project, stderr=subprocess.PIPE, text=True) as process:
+        while not list(project.glob("results/work/run_probe/**/failure.txt")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        psutil.Process(process.pid).children(recursive=True)[-1].kill()
+        assert "killed for lack of memory or time" in process.communicate()[1]
+
+
 def test_a_wrong_config_gets_a_line_and_no_traceback(tmp_path):
     runs.write_config(tmp_path, {"similarity": {"modles": ["minilm"]}})
     said = runs.embedscope(tmp_path, "run", succeeds=False)

@@ -51,20 +51,25 @@ def run(main: Callable[[Job], None]) -> None:
     with job.log.open("w") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
-    failure, settings = job.log.with_name("failure.txt"), json.loads(json.dumps(job.settings))
-    failure.unlink(missing_ok=True)
+    # Written beforehand, because a job that is killed cannot write it.
+    failure = job.log.with_name("failure.txt")
+    failure.write_text("a job was interrupted, or killed for lack of memory or time", "utf-8")
     try:
         if job.stamp:
             shutil.rmtree(job.stamp.parent)
             job.stamp.parent.mkdir()
         main(job)
-        check_unchanged(settings.get("files", {}))
-        record = {"settings": settings, "seconds": round(time.time() - started, 2)}
+        check_unchanged(job.settings.get("files", {}))
+        record = {"settings": job.settings, "seconds": round(time.time() - started, 2)}
         store.save_json(job.log.with_name("step.json"), record)
         if job.stamp:
             job.stamp.touch()
+        failure.unlink()
     except Exception as error:
         traceback.print_exc()
         expected = isinstance(error, ValueError | OSError)
-        failure.write_text(str(error) if expected else repr(error), "utf-8")
+        # Over the old note, in space that a full disk has already given.
+        with failure.open("r+", encoding="utf-8") as note:
+            note.write(str(error) if expected else repr(error))
+            note.truncate()
         sys.exit(1)

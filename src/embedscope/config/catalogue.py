@@ -34,6 +34,8 @@ class Shape(NamedTuple):
     width: int
     depth: int
     generates: bool = True
+    # A later module of a sentence-transformers model may give sentences another width.
+    dense: bool = False
 
 
 # By hub id, so that these need no download before the jobs can be planned.

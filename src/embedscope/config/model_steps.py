@@ -128,7 +128,8 @@ def _read_shape(model: ModelDefinition, fetched: Path) -> Shape | None:
         return None
     # CANINE has a character layer before its blocks and one after, each with its own input.
     characters = config.get("model_type") == "canine"
-    return Shape(width, depth + 4 * characters, generates=not characters)
+    dense = any(Path(folder).glob("[0-9]_Dense"))
+    return Shape(width, depth + 4 * characters, generates=not characters, dense=dense)
 
 
 def _matrix_shape(path: str) -> Shape | None:

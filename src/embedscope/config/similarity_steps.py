@@ -41,8 +41,7 @@ class SimilarityPlan:
 
     def add_model(self, model: PlannedModel) -> None:
         similarity, seed = self.settings.similarity, self.settings.seed
-        # A later module of a sentence-transformers model may change the width.
-        if model.shape and not any(Path(model.definition.source).glob("[0-9]_Dense")):
+        if model.shape and not model.shape.dense:
             similarity.check_width(model.shape.width, "similarity.")
         for name in similarity.pairs:
             data = self._embed(model, name)
