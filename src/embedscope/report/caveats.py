@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
+from embedscope.config.defaults import FOLDS
 from embedscope.report.comparisons import comparisons
 from embedscope.report.tables import Results, where
 from embedscope.report.wording import count, listing, span
 
-# The paper's, and the config's default.
-FULL_FOLDS = 10
 MOST_NAMED = 3
 
 
@@ -28,10 +27,10 @@ def _surface(results: Results) -> Iterator[str]:
             f"At most {config['max_items']:,} of {span(sampled['listed'])} items were sampled "
             "(max_items). Probes learn from fewer, so scores are lower than in full."
         )
-    if folds < FULL_FOLDS:
+    if folds < FOLDS:
         yield (
-            f"There are {folds} folds, not {FULL_FOLDS}: a probe learns from {1 - 1 / folds:.0%} "
-            f"of the items, not {1 - 1 / FULL_FOLDS:.0%}, which lowers scores."
+            f"There are {folds} folds, not {FOLDS}: a probe learns from {1 - 1 / folds:.0%} "
+            f"of the items, not {1 - 1 / FOLDS:.0%}, which lowers scores."
         )
     if run_folds and run_folds < folds:
         yield f"Only {run_folds} of {folds} folds were run (run_folds), so intervals are wider."

@@ -71,5 +71,6 @@ def score_cell(row: Any, *more: str) -> Cell:
         return Cell(show(row.value), [f"n {count(row.n)}"])
     always_no = (row.question, row.metric) == ("substring", "weighted_f1") and not row.asked
     baseline = f"{'always no' if always_no else 'baseline'} {show(row.baseline)}"
-    notes = [interval(row.low, row.high, show), baseline, f"control {show(row.control)}"]
+    notes = [interval(row.low, row.high, show), *[baseline] * pd.notna(row.baseline)]
+    notes.append(f"control {show(row.control)}")
     return Cell(show(row.value), [*notes, f"n {count(row.n)}", *more], beats(row))

@@ -90,15 +90,7 @@ def breakdown_table(scores: pd.DataFrame) -> Table:
     scores, rows = leading(scores), []
     measures = in_order(scores)
     for (subject, by, size), own in groups(scores, ["subject", "by", "bin"]):
-        cells = {(r.question, r.direction, r.metric): _bin_cell(r) for r in own.itertuples()}
+        cells = {(r.question, r.direction, r.metric): score_cell(r) for r in own.itertuples()}
         rows.append([subject, f"{by} {count(size)}", *(cells.get(m, "") for m in measures)])
     header = ["Model and items", "Size", *(measure_name(*measure) for measure in measures)]
     return Table("Scores by size, in numbers", header, rows, labels=2, folded=True)
-
-
-def _bin_cell(row: Any) -> Cell:
-    cell = score_cell(row)
-    if (row.question, row.by) != ("length", "length"):
-        return cell
-    # Among words of one length, the best constant is the answer itself.
-    return Cell(cell.text, [note for note in cell.notes if not note.startswith("baseline")])
