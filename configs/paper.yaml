@@ -23,3 +23,4 @@ surface:
   probes: [paper]
   folds: 10
   random_folds: true # as published; the report counts the items that leak
+shard_size: 14000 # so that loading a model is a small part of a job

@@ -7,7 +7,7 @@ ITEMS = ["listed", "left_out", "reasons", "probed", "tested", "leaking"]
 SURFACE = {
     "scores": PROBE + MEASURES,
     "breakdown": PROBE + BREAKDOWN,
-    "counts": [*PROBE, *ITEMS, "predictions"],
+    "counts": [*PROBE, *ITEMS, "dtype", "predictions"],
 }
 
 SPLIT = ["model", "pairs", "split"]
@@ -25,6 +25,6 @@ SIMILARITY = {
 
 WHOLE_NUMBERS = ["layer", "position", "delay", "stride"]
 TEXTS = [
-    *("model", "unit", "words", "probe", "task", "direction", "metric", "by", "reasons"),
+    *("model", "unit", "words", "probe", "task", "direction", "metric", "by", "reasons", "dtype"),
     *("pairs", "split", "method", "other", "setting", "chosen_on", "note", "predictions"),
 ]

@@ -87,6 +87,7 @@ CHANGES = {
         f"surface.{key}": (7, "run_probe")
         for key in ("width", "epochs", "seeds", "substring_pairs")
     },
+    "surface.bfloat16": (False, "run_probe"),
     "surface.prompts": (["own", "substring"], "ask_model"),
     "surface.generation_words": (9, "list_words"),
     "similarity.models": (["hub", "stored", "trained"], "look_up_sentences"),

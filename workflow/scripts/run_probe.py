@@ -22,4 +22,5 @@ def main(job: Job) -> None:
     vectors = vectors if len(items) == len(vectors) else vectors[items["row"]]
     recipe = Recipe(**given["recipe"])
     found = predict_fold(items, vectors, vocabulary, given["task"], given["fold"], recipe, labels)
+    found.attrs["dtype"] = recipe.dtype
     store.save_table(job.output("predictions"), found)

@@ -51,6 +51,8 @@ class Surface(Section):
     """Units of an MLP's first hidden layer."""
     epochs: Count = defaults.EPOCHS
     """Passes over the training items."""
+    bfloat16: bool = True
+    """Train with bfloat16 products where the hardware has them. `false` keeps to float32."""
     seeds: Grid[Seed] = (0,)
     """A probe is trained for each, and their predictions are pooled."""
     substring_pairs: Count | None = None

@@ -205,7 +205,8 @@ class SurfacePlan:
         megabytes = 500 + 4e-6 * model.width * (8 * count + 3 * USUAL_VOCABULARY)
         if probe == "linear":
             return recipe, Cost(megabytes, 100 * count * model.width**2 / FLOPS)
-        recipe |= surface.pick("width", "epochs", *["substring_pairs"] * (task == "substring"))
+        recipe |= surface.pick("width", "epochs", "bfloat16")
+        recipe |= surface.pick(*["substring_pairs"] * (task == "substring"))
         recipe["device"] = self.settings.device
         passes = {"substring": 20, "character": 5, "contains": 2}.get(task, 1) ** (
             1 + (probe == "paper")

@@ -9,6 +9,7 @@ from transformers.models.auto import modeling_auto
 from embedscope.checks import check_choice
 from embedscope.config import defaults
 from embedscope.devices import pick_device
+from embedscope.models.onednn import accelerate
 from embedscope.models.sources import Model
 
 Kind = Literal["masked", "encoder-decoder", "causal", "character"]
@@ -73,14 +74,21 @@ def load_network(model: Model, auto_class: Any) -> Any:
     if model.weights == "random":
         with torch.random.fork_rng([]):
             torch.default_generator.manual_seed(TWIN_SEED)
-            return auto_class.from_config(config, **options).to(device).eval()
+            network = auto_class.from_config(config, **options)
+    else:
+        network = _pretrained(model, auto_class, options)
+    accelerate(network.to(device).eval())
+    return network
+
+
+def _pretrained(model: Model, auto_class: Any, options: dict[str, Any]) -> Any:
     network, report = auto_class.from_pretrained(model.source, output_loading_info=True, **options)
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise MissingWeightsError(
             f"{model.source} has no weights for {len(missing)} parts of a "
             f"{type(network).__name__}, such as {missing[0]}, which would be random"
         )
-    return network.to(device).eval()
+    return network
 
 
 def opening(tokenizer: Any, kind: Kind) -> list[int]:

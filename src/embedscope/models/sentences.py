@@ -11,6 +11,7 @@ from embedscope.devices import pick_device
 from embedscope.models import loading
 from embedscope.models.batches import in_batches
 from embedscope.models.encoder import Encoder
+from embedscope.models.onednn import accelerate
 from embedscope.models.sources import Model
 
 
@@ -45,6 +46,7 @@ def _with_own_modules(model: Model, texts: list[str]) -> tuple[Array, int]:
         trust_remote_code=model.trust_remote_code,
         model_kwargs={"dtype": model.dtype},
     ).float()
+    accelerate(network)
     prompt = network.prompts.get(network.default_prompt_name) or ""
     lengths = [len(network.tokenizer(prompt + text)["input_ids"]) for text in texts]
     limit = network.max_seq_length or max(lengths, default=0)

@@ -33,7 +33,7 @@ GENERATION = {
     "meta-llama/Llama-2-7b-chat-hf": 21.08,
 }
 UNCHANGED = {"weights": "pretrained", "tokenizer": None, "pooling": None, "template": "{word}"}
-PROBING = {"max_items": None, "substring_pairs": None, "random_folds": True, "folds": 10}
+PROBING = {"max_items": None, "random_folds": True, "folds": 10}
 TRAINING = {"dimensions": 768, "window": 5, "min_count": 10, "epochs": 10}
 
 
@@ -50,6 +50,8 @@ def published(row: Any, run: Mapping[str, Any]) -> float | None:
         return GENERATION.get(model["source"]) if same else None
     last = row.layer in ("", "-1") or (row.featured and surface["layers"] == "all")
     if row.probe != "paper" or not last or not PROBING.items() <= surface.items():
+        return None
+    if row.question == "substring" and surface["substring_pairs"]:
         return None
     figures = PROBES.get((_identity(model), row.unit), ())
     return dict(zip(MEASURES, figures, strict=False)).get(measure)

@@ -13,33 +13,51 @@ from torch.nn import functional
 from embedscope.checks import Array
 from embedscope.devices import pick_device
 from embedscope.surface.targets import Lesson
-from embedscope.surface.training import DROPOUT, Recipe, standardise, train
+from embedscope.surface.training import BATCH, Recipe, standardise, train
 
 CHUNK = 1024
+DROPOUT = 0.2
 TRUSTS = np.linspace(0, 1.2, 13)
 
 
-class DotProducts(nn.Module):
-    """The paper's head. A class with no token of its own (a row of zeros) learns its vector."""
+class DotProducts(nn.Linear):
+    """The paper's head: a linear layer, and its output's dot product with each class's vector.
 
-    def __init__(self, vectors: Tensor) -> None:
-        super().__init__()
+    A class with no token of its own (a row of zeros) learns its vector.
+    """
+
+    def __init__(self, inputs: int, vectors: Tensor) -> None:
+        super().__init__(inputs, vectors.shape[1])
         self.fixed = nn.Buffer(vectors)
         self.missing = nn.Buffer(~vectors.any(1, keepdim=True))
-        self.learnt = nn.Parameter(torch.zeros_like(vectors))
+        self.learnt = nn.Parameter(torch.zeros_like(vectors), bool(self.missing.any()))
 
-    def forward(self, outputs: Tensor) -> Tensor:
-        return outputs @ (self.fixed + self.learnt * self.missing).T
+    def forward(self, input: Tensor) -> Tensor:
+        vectors = self.fixed + self.learnt * self.missing
+        if len(vectors) > BATCH:
+            return super().forward(input) @ vectors.T
+        # The same product, in the order that is cheaper for few classes.
+        return functional.linear(input, vectors @ self.weight, vectors @ self.bias)
 
 
-def _mlp(inputs: int, outputs: int, recipe: Recipe) -> nn.Sequential:
-    # The trunk's output layer, with a row for each question and class, is most of its cost.
-    second = recipe.width if recipe.plain else math.ceil(recipe.width / 2)
-    return nn.Sequential(
-        *(nn.Linear(inputs, recipe.width), nn.ReLU(), nn.Dropout(0 if recipe.plain else DROPOUT)),
-        *(nn.Linear(recipe.width, second), nn.ReLU()),
-        nn.Linear(second, outputs),
-    )
+class Dropout(nn.Module):
+    """Each mask is a random stretch of one long draw, which is far cheaper than a new draw."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.kept: Tensor = nn.Buffer(functional.dropout(torch.ones(4 * BATCH * width), DROPOUT))
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training:
+            return input
+        self.kept = self.kept.to(input.dtype)
+        start = int(torch.randint(len(self.kept) - input.numel(), ()))
+        return input * self.kept[start : start + input.numel()].view_as(input)
+
+
+def _mlp(inputs: int, width: int, between: nn.Module, head: nn.Linear) -> nn.Sequential:
+    first, second = nn.Linear(inputs, width), nn.Linear(width, head.in_features)
+    return nn.Sequential(first, nn.ReLU(True), between, second, nn.ReLU(True), head)
 
 
 def _loss(outputs: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
@@ -48,20 +66,23 @@ def _loss(outputs: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
         losses = (outputs[..., 0] - targets).square()
     else:
         losses = functional.cross_entropy(outputs.flatten(0, 1), targets.ravel(), reduction="none")
-    return losses.ravel() @ weights.ravel() / len(outputs)
+    return (losses.ravel() * weights.ravel()).sum() / len(outputs)
 
 
 def _fit(
     network: nn.Module, offset: Tensor, data: tuple[Tensor, ...], used: Tensor, recipe: Recipe
 ) -> None:
     """Train `offset + network(x)`, of shape (questions, classes), on the items marked `used`."""
-    (x, y, weights), items = data, used.nonzero()[:, 0]
+
+    def loss(rows: Tensor) -> Tensor:
+        x, y, weights = (part.index_select(0, rows) for part in data)
+        outputs = network(x).view(-1, *offset.shape)
+        return _loss(outputs + offset.to(outputs.dtype), y, weights)
+
+    items = used.nonzero()[:, 0]
     size = recipe.batch_size(len(items))
-    losses = (
-        _loss(offset + network(x[rows]).view(-1, *offset.shape), y[rows], weights[rows])
-        for _ in range(recipe.epochs)
-        for rows in items[torch.randperm(len(items))].split(size)
-    )
+    orders = (items[torch.randperm(len(items))] for _ in range(recipe.epochs))
+    losses = (loss(rows) for order in orders for rows in order.split(size))
     train(network, losses, recipe.epochs * math.ceil(len(items) / size), recipe)
 
 
@@ -97,7 +118,9 @@ def shared(known: Array, lesson: Lesson, groups: Array, asked: Array, recipe: Re
     arrays = (*standardise(known, asked), targets, lesson.weights, priors, _keep_back(groups))
     x, queries, y, weights, offset, back = _tensors(recipe, *arrays)
 
-    network = _mlp(x.shape[1], offset.numel(), recipe).to(x.device)
+    # The output layer, with a row for each question and class, is most of the cost.
+    head = nn.Linear(math.ceil(recipe.width / 2), offset.numel())
+    network = _mlp(x.shape[1], recipe.width, Dropout(recipe.width), head).to(x.device)
     _fit(network, offset, (x, y, weights), ~back, recipe)
     trust = 1.0
     if back.any():
@@ -121,13 +144,14 @@ def paper(
     """The same answers from an MLP for each question, with a dot-product head if given vectors."""
     x, queries, y, weights = _tensors(recipe, known, asked, lesson.targets, lesson.weights)
     offset = x.new_zeros(1, 1 if lesson.classes is None else len(lesson.classes))
-    outputs = offset.numel() if class_vectors is None else class_vectors.shape[1]
     columns = []
     for target, weight in zip(y.split(1, 1), weights.split(1, 1), strict=True):
-        network = _mlp(x.shape[1], outputs, recipe)
-        if class_vectors is not None:
-            network.append(DotProducts(torch.tensor(class_vectors)))
-        network.to(x.device)
+        head = (
+            nn.Linear(recipe.width, offset.numel())
+            if class_vectors is None
+            else DotProducts(recipe.width, torch.tensor(class_vectors))
+        )
+        network = _mlp(x.shape[1], recipe.width, nn.Identity(), head).to(x.device)
         rows = weight[:, 0] > 0
         if rows.any():
             _fit(network, offset, (x, target, weight), rows, recipe)

@@ -34,6 +34,7 @@ def probe(
     epochs: int = defaults.EPOCHS,
     substring_pairs: int | None = None,
     device: str = "auto",
+    bfloat16: bool = True,
 ) -> pd.DataFrame:
     """Cross-validate a probe of `vectors`, and return its scores as rows of surface.csv.
 
@@ -64,7 +65,7 @@ def probe(
     table["string"] = items.strings
     answers = None if labels is None else _as_labels(_as_column(labels, "labels", count))
     kind = task if labels is None else "property"
-    recipe = Recipe(probe, seed, width, epochs, substring_pairs, device)
+    recipe = Recipe(probe, seed, width, epochs, substring_pairs, device, bfloat16)
     predictions = [
         predict_fold(table, items.vectors, candidates, kind, fold, recipe, answers)
         for fold in range(folds)[:run_folds]

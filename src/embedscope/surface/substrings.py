@@ -15,11 +15,12 @@ from torch.nn import functional
 
 from embedscope.checks import Array
 from embedscope.devices import pick_device
+from embedscope.models.onednn import accelerate
 from embedscope.surface.training import Recipe, standardise, train
 
 # An item is scored against all candidates up to this many, and against a sample beyond.
 SCORED_NEGATIVES = 256
-CHUNK = 8192
+CHUNK = 2048
 
 
 class Pairs:
@@ -72,6 +73,12 @@ class Pairs:
         return np.r_[positives, negatives], truth, np.r_[np.ones(len(positives)), weights]
 
 
+def _padded(rows: Array) -> Array:
+    """Repeat rows up to a round number. oneDNN compiles a kernel for each size that it meets."""
+    unit = 1 << max(len(rows).bit_length() - 4, 0)
+    return np.resize(rows, math.ceil(len(rows) / unit) * unit)
+
+
 class _Network(nn.Module):
     def __init__(self, items: Array, candidates: Array, recipe: Recipe) -> None:
         super().__init__()
@@ -81,7 +88,7 @@ class _Network(nn.Module):
         self.item_half = nn.Linear(items.shape[1], first)
         self.candidate_half = nn.Linear(candidates.shape[1], first, bias=False)
         self.rest = nn.Sequential(
-            nn.ReLU(inplace=True), nn.Linear(first, second), nn.ReLU(), nn.Linear(second, 1)
+            nn.ReLU(True), nn.Linear(first, second), nn.ReLU(True), nn.Linear(second, 1)
         )
 
     def halves(self, pairs: Array) -> list[tuple[Tensor, Tensor]]:
@@ -93,11 +100,11 @@ class _Network(nn.Module):
             np.divmod(pairs, len(self.candidates)),
             strict=True,
         ):
+            unique, places = np.unique(indices, return_inverse=True)
             distinct, rows = (
-                torch.tensor(part, device=vectors.device)
-                for part in np.unique(indices, return_inverse=True)
+                torch.tensor(_padded(part), device=vectors.device) for part in (unique, places)
             )
-            sides.append((half(vectors[distinct]), rows))
+            sides.append((half(vectors.index_select(0, distinct)), rows))
         return sides
 
     def forward(self, halves: list[tuple[Tensor, Tensor]], part: slice = slice(None)) -> Tensor:
@@ -144,7 +151,7 @@ def _losses(
         hard = rng.random(len(own)) < hard_share
         others = np.where(hard, rng.permutation(own), rng.choice(pool, len(own)))
         asked = np.r_[positives, pairs.negatives_among(positives - own + others)]
-        logits = network(network.halves(asked))
+        logits = network(network.halves(asked))[: len(asked)].float()
         logits = logits - logits.new_tensor(corrections[asked % pairs.width])
         truth = torch.arange(len(asked), device=logits.device) < len(positives)
         yield functional.binary_cross_entropy_with_logits(logits, truth.float())
@@ -166,6 +173,7 @@ def fit(vectors: Array, candidates: Array, pairs: Pairs, known: Array, recipe: R
 @torch.no_grad()
 def predict(network: _Network, asked: Array) -> Array:
     """The log-odds of each pair."""
+    accelerate(network)
     halves = network.halves(asked)
     parts = [network(halves, slice(at, at + CHUNK)) for at in range(0, len(asked), CHUNK)]
-    return torch.cat(parts).cpu().numpy()
+    return torch.cat(parts)[: len(asked)].cpu().numpy()

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 
 from embedscope.checks import Array
 from embedscope.config import defaults
+from embedscope.devices import pick_device
 
 BATCH = 256
-DROPOUT = 0.2
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,22 @@ class Recipe:
     epochs: int = defaults.EPOCHS
     substring_pairs: int | None = None
     device: str = "auto"
+    bfloat16: bool = True
 
     @property
     def plain(self) -> bool:
         return self.probe == "paper"
+
+    @property
+    def dtype(self) -> str:
+        """Of the products in training. Without instructions for it, bfloat16 is the slower."""
+        if self.probe == "linear" or not self.bfloat16:
+            return "float32"
+        if pick_device(self.device).type == "cuda":
+            native = torch.cuda.is_bf16_supported(including_emulation=False)
+        else:
+            native = self.device != "mps" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+        return "bfloat16" if native else "float32"
 
     def batch_size(self, items: int) -> int:
         """Few items get smaller batches from `shared`, so that an epoch still has enough steps."""
@@ -60,8 +72,13 @@ def train(network: nn.Module, losses: Iterator[Tensor], steps: int, recipe: Reci
     """Take a step on each of the `steps` losses, which are computed as they are asked for."""
     rate, decay = (1e-3, 0.0) if recipe.plain else (3e-3, 0.3)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)
+    kind, mixed = pick_device(recipe.device).type, recipe.dtype == "bfloat16"
+    # After freeing a block this large, glibc stops returning each step's memory to the system.
+    torch.empty(32_000_000, dtype=torch.uint8)
     network.train()
-    for step, loss in enumerate(losses):
+    for step in range(steps):
+        with torch.autocast(kind, torch.bfloat16, mixed):
+            loss = next(losses)
         if not recipe.plain:
             done = (step + 0.5) / steps
             optimiser.param_groups[0]["lr"] = rate * min(done / 0.15, (1 - done) / 0.85)
