@@ -5,6 +5,8 @@ import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
+
 import embedscope as es
 from embedscope.config import catalogue
 from embedscope.inputs.downloads import download
@@ -16,12 +18,20 @@ def stsb_pairs(count):
     return es.read_pairs(download(url, sha256)).sample(count, random_state=0)
 
 
+def token_sample(count):
+    """BERT's vocabulary, and the strings and vectors of a seeded sample of it."""
+    tokens = es.vocabulary("bert-base-cased")
+    rows = np.random.default_rng(0).permutation(len(tokens.strings))[:count]
+    return tokens, [tokens.strings[row] for row in rows], tokens.vectors[rows]
+
+
 def _measure(prepare, arguments):
     work = prepare(*arguments)
     started = time.perf_counter()
     result = work()
     seconds = time.perf_counter() - started
-    return result, seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return result, seconds, max(usage.ru_maxrss for usage in usages) / 1024
 
 
 def measure(prepare, *arguments):
@@ -31,10 +41,16 @@ def measure(prepare, *arguments):
         return pool.submit(_measure, prepare, arguments).result()
 
 
-def show(work, peer, ours, theirs, note=""):
-    (_, seconds, megabytes), (_, their_seconds, their_megabytes) = ours, theirs
-    print(
-        f"| {work} | {peer} | {their_seconds:.2f} s, {their_megabytes:.0f} MB "
-        f"| {seconds:.2f} s, {megabytes:.0f} MB | {their_seconds / seconds:.1f}× | {note} |",
-        flush=True,
-    )
+def row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def show(work, peer, ours, theirs, note):
+    costs = (f"{seconds:.2f} s, {megabytes:.0f} MB" for _, seconds, megabytes in (theirs, ours))
+    row(work, peer, *costs, f"{theirs[1] / ours[1]:.1f}×", note)

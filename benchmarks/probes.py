@@ -1,13 +1,13 @@
-"""The character probes against a plain PyTorch loop, on one fold of a vocabulary sample."""
+"""The character probes against the paper's MLPs as a plain PyTorch loop, on a vocabulary sample."""
 
 import numpy as np
 import torch
-from harness import measure, show
+from harness import measure, show, token_sample
 from torch import nn
 
-import embedscope as es
 from embedscope.devices import pick_device
 from embedscope.surface import networks, targets
+from embedscope.surface.probing import class_vectors
 from embedscope.surface.training import Recipe, seeded
 
 ITEMS = 15_000
@@ -17,26 +17,26 @@ def warm_up():
     torch.optim.Adam([torch.zeros(1, requires_grad=True, device=pick_device("auto"))]).step()
 
 
-def ours(known, lesson, asked):
+def ours(name, known, lesson, third, asked):
     def work():
         with seeded(0):
-            return networks.shared(known, lesson, np.arange(len(known)), asked, Recipe("shared", 0))
+            return getattr(networks, name)(known, lesson, third, asked, Recipe(name, 0))
 
     warm_up()
     return work
 
 
-def plain_loop(known, lesson, asked):
+def plain_loop(known, lesson, characters, asked):
     def one_position(x, y):
-        sizes = nn.Linear(x.shape[1], 512), nn.Linear(512, 512), nn.Linear(512, len(lesson.classes))
+        sizes = nn.Linear(x.shape[1], 512), nn.Linear(512, 512), nn.Linear(512, head.shape[0])
         network = nn.Sequential(sizes[0], nn.ReLU(), sizes[1], nn.ReLU(), sizes[2]).to(device)
         optimiser = torch.optim.Adam(network.parameters(), 1e-3)
         for _ in range(10):
             for rows in torch.randperm(len(x)).split(256):
                 optimiser.zero_grad()
-                nn.functional.cross_entropy(network(x[rows]), y[rows]).backward()
+                nn.functional.cross_entropy(network(x[rows]) @ head, y[rows]).backward()
                 optimiser.step()
-        return network(torch.tensor(asked, device=device)).argmax(1).cpu().numpy()
+        return (network(torch.tensor(asked, device=device)) @ head).argmax(1).cpu().numpy()
 
     def work():
         torch.manual_seed(0)
@@ -45,18 +45,23 @@ def plain_loop(known, lesson, asked):
         return np.stack([one_position(*position) for position in data], axis=1)
 
     device = pick_device("auto")
+    head = torch.tensor(characters, device=device).T
     warm_up()
     return work
 
 
 def run():
-    tokens = es.vocabulary("bert-base-cased")
-    rows = np.random.default_rng(0).permutation(len(tokens.strings))[:ITEMS]
-    answers = targets.answers("character", [tokens.strings[row] for row in rows])
-    vectors, cut = tokens.vectors[rows], ITEMS * 9 // 10
+    tokens, strings, vectors = token_sample(ITEMS)
+    answers, cut = targets.answers("character", strings), ITEMS * 9 // 10
     lesson, truth = targets.lesson(answers[:cut], balanced=False), answers[cut:]
-    sides = [measure(side, vectors[:cut], lesson, vectors[cut:]) for side in (ours, plain_loop)]
-    mine, theirs = (((truth == lesson.classes[s[0]]).sum() / truth.count()).mean() for s in sides)
-    assert mine >= theirs
-    note = f"accuracy {mine:.1%} against {theirs:.1%}"
-    show(f"20 positions, `shared`, {ITEMS:,} tokens", "An MLP for each position", *sides, note)
+    known, asked, characters = vectors[:cut], vectors[cut:], class_vectors(lesson, tokens)
+
+    def accuracy(side):
+        return ((truth == lesson.classes[side[0]]).sum() / truth.count()).mean()
+
+    peer = measure(plain_loop, known, lesson, characters, asked)
+    for name, third, noise in (("shared", np.arange(cut), 0), ("paper", characters, 0.015)):
+        side = measure(ours, name, known, lesson, third, asked)
+        assert accuracy(side) >= accuracy(peer) - noise
+        note = f"accuracy {accuracy(side):.1%} against {accuracy(peer):.1%}"
+        show(f"20 positions, `{name}`, {ITEMS:,} tokens", "A plain PyTorch loop", side, peer, note)

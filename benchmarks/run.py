@@ -1,11 +1,17 @@
-"""`python benchmarks/run.py [NAME ...]` prints a Markdown table. Every side gets one core."""
+"""`python benchmarks/run.py [NAME ...]` prints Markdown tables. Every side gets one core."""
 
 import os
 import sys
 from importlib import import_module
 
+PEERS = ["topology", "probes", "substrings", "embedding"]
+
 if __name__ == "__main__":
     os.environ |= {"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
-    print("| Work | Peer | Peer's cost | embedscope | Ratio | Results |\n|---|---|---|---|---|---|")
-    for name in sys.argv[1:] or ["commands", "topology", "probes", "substrings", "embedding"]:
+    from harness import heading
+
+    names = sys.argv[1:] or [*PEERS, "precision", "scaling", "commands"]
+    if set(names) & set(PEERS):
+        heading("Work", "Peer", "Peer's cost", "embedscope", "Ratio", "Results")
+    for name in sorted(names, key=lambda name: name not in PEERS):
         import_module(name).run()

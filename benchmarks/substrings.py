@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 import torch
-from harness import measure, show
+from harness import measure, show, token_sample
 
-import embedscope as es
 from embedscope.surface import substrings
 from embedscope.surface.scores import score
 from embedscope.surface.training import Recipe, seeded
@@ -35,20 +34,21 @@ def every_pair(network, pairs, items):
 def run():
     from sklearn.metrics import average_precision_score
 
-    tokens = es.vocabulary("bert-base-cased")
-    rows = np.random.default_rng(0).permutation(len(tokens.strings))[: TRAINED + TESTED]
-    pairs = substrings.Pairs([tokens.strings[row] for row in rows], tokens.strings)
-    known, tested = np.split(np.arange(len(rows)), [TRAINED])
+    tokens, strings, vectors = token_sample(TRAINED + TESTED)
+    pairs = substrings.Pairs(strings, tokens.strings)
+    known, tested = np.split(np.arange(len(strings)), [TRAINED])
     recipe = Recipe("paper", 0, epochs=2, device="cpu")
     with seeded(0):
-        network = substrings.fit(tokens.vectors[rows], tokens.vectors, pairs, known, recipe)
+        network = substrings.fit(vectors, tokens.vectors, pairs, known, recipe)
     sides = [measure(side, network, pairs, tested) for side in (ours, every_pair)]
 
     asked, truth, weights, odds = sides[0][0]
     columns = {"item": asked // pairs.width, "truth": truth, "weight": weights, "predicted": odds}
-    scores = score(pd.DataFrame(columns | {"control": odds}), np.arange(len(rows)), "substring", 0)
+    scores = score(
+        pd.DataFrame(columns | {"control": odds}), np.arange(len(strings)), "substring", 0
+    )
     ours_said = scores.set_index("metric").loc["average_precision"]
-    every = np.arange(tested[0] * pairs.width, len(rows) * pairs.width)
+    every = np.arange(tested[0] * pairs.width, len(strings) * pairs.width)
     proper = ~np.isin(every, pairs.equal)
     exact = average_precision_score(np.isin(every, pairs.positives)[proper], sides[1][0][proper])
     assert ours_said.low <= exact <= ours_said.high

@@ -23,6 +23,18 @@ def test_a_planted_length_is_found(probe):
     assert mse.control > 0.9 * mse.baseline
 
 
+@pytest.mark.parametrize("probe", ["shared", "paper"])
+def test_both_precisions_give_the_same_score_within_its_interval(monkeypatch, probe):
+    capabilities = dict(torch.cpu.get_capabilities(), avx512_bf16=True)  # emulated, if need be
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    mixed, full = (
+        scores(SIGNAL, "length", probe, bfloat16=flag, device="cpu").loc["mse"]
+        for flag in (True, False)
+    )
+    assert mixed.value != full.value
+    assert full.low < mixed.value < full.high
+
+
 @pytest.mark.parametrize("probe", PROBES)
 def test_only_the_planted_positions_are_found(probe):
     table = scores(SIGNAL, "character", probe, candidates=planted.letters())

@@ -36,12 +36,18 @@ def cosine(vectors: Array, ends: Array, files: Array) -> tuple[Array, float]:
 def projection(
     vectors: Array, ends: Array, files: Array, *, dimensions: int, seeds: Sequence[int]
 ) -> tuple[Array, float]:
-    """Euclidean distance after a Gaussian random projection."""
+    """Euclidean distance after a Gaussian random projection.
+
+    Only R of the Gaussian matrix's QR decomposition is drawn (Bartlett's decomposition). It keeps
+    every length, and has no more rows than the vectors have components.
+    """
+    rows = min(dimensions, vectors.shape[1])
 
     def project(seed: int) -> Array:
-        matrix = np.random.default_rng(seed).normal(size=(dimensions, vectors.shape[1]))
-        # R of the QR decomposition keeps every length, with no more rows than the vectors have.
-        matrix = np.asarray(np.linalg.qr(matrix, "r")).T / np.sqrt(dimensions)
+        rng = np.random.default_rng(seed)
+        upper = np.triu(rng.normal(size=(rows, vectors.shape[1])))
+        np.fill_diagonal(upper, np.sqrt(rng.chisquare(dimensions - np.arange(rows))))
+        matrix = upper.T / np.sqrt(dimensions)
         return pair_by_pair(vectors, ends, lambda a, b: np.linalg.norm((a - b) @ matrix, axis=1))
 
     return np.array([project(seed) for seed in seeds]), dimensions

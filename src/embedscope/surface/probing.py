@@ -94,7 +94,7 @@ def _about_items(
             groups = items["group"].to_numpy()[known]
             found = networks.shared(x, lesson, groups, queries, recipe)
         elif recipe.probe == "paper":
-            head = _class_vectors(lesson, candidates) if task == "character" else None
+            head = class_vectors(lesson, candidates) if task == "character" else None
             found = networks.paper(x, lesson, head, queries, recipe)
         else:
             found = ridge.linear(x, lesson, queries)
@@ -103,7 +103,7 @@ def _about_items(
     return rows, predict
 
 
-def _class_vectors(lesson: targets.Lesson, candidates: Vocabulary) -> Array:
+def class_vectors(lesson: targets.Lesson, candidates: Vocabulary) -> Array:
     """The vector of the first candidate that spells each character, or zeros."""
     first = {string: row for row, string in reversed(list(enumerate(candidates.strings)))}
     rows = np.array([first.get(character, -1) for character in np.asarray(lesson.classes)])
