@@ -92,10 +92,16 @@ def test_baselines_equal_their_definitions():
 
     [found], _ = baselines.pca(VECTORS, ENDS, FILES, dimensions=2)
     np.testing.assert_allclose(found, gaps(PCA(2).fit_transform(VECTORS.astype(float))), 1e-6)
-    for size in (3, 200):
-        [found], _ = baselines.projection(VECTORS, ENDS, FILES, dimensions=size, seeds=[4])
-        matrix = np.random.default_rng(4).normal(size=(size, 48)) / np.sqrt(size)
-        np.testing.assert_allclose(found, gaps(VECTORS @ matrix.T), 1e-6)
+
+
+@pytest.mark.parametrize("size", [3, 48, 200])
+def test_the_projection_is_distributed_as_one_by_a_gaussian_matrix(size):
+    steps = np.vstack([np.zeros(48), np.eye(48)[[0, -1]], np.ones(48)])
+    ends = np.array([[0, 1], [0, 2], [0, 3]])
+    found, _ = baselines.projection(steps, ends, np.zeros(3), dimensions=size, seeds=range(1000))
+    matrices = np.random.default_rng(0).normal(size=(1000, size, 48)) / np.sqrt(size)
+    expected = np.linalg.norm(matrices @ steps[1:].T, axis=1)
+    assert stats.ks_2samp(found, expected).pvalue.min() > 0.001
 
 
 def test_several_homologies_add_their_costs():
