@@ -1,8 +1,10 @@
+import copy
+
 import pytest
 import torch
 
 from embedscope.surface.networks import DROPOUT, DotProducts, Dropout
-from embedscope.surface.training import BATCH, Recipe, seeded
+from embedscope.surface.training import BATCH, Recipe, seeded, train
 
 
 @pytest.mark.parametrize("classes", [5, BATCH + 1])
@@ -36,3 +38,17 @@ def test_bfloat16_needs_the_instructions_and_the_setting(monkeypatch, native):
     assert Recipe("shared", 0, device="cpu").dtype == ("bfloat16" if native else "float32")
     assert Recipe("shared", 0, device="cpu", bfloat16=False).dtype == "float32"
     assert Recipe("linear", 0, device="cpu").dtype == "float32"
+
+
+def test_the_paper_recipe_takes_the_steps_of_torchs_adam():
+    with seeded(0):
+        ours, x = torch.nn.Linear(3, 2), torch.randn(5, 3)
+    theirs = copy.deepcopy(ours)
+    losses = (ours(x).square().sum() for _ in range(200))
+    train(ours, losses, 200, Recipe("paper", 0, device="cpu", bfloat16=False))
+    optimiser = torch.optim.Adam(theirs.parameters(), 1e-3)
+    for _ in range(200):
+        optimiser.zero_grad()
+        theirs(x).square().sum().backward()
+        optimiser.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())

@@ -68,10 +68,38 @@ def standardise(train: Array, *others: Array) -> list[Array]:
     return [np.multiply(part, scale.astype(np.float32), out=part) for part in centred]
 
 
+class _AdamW:
+    """Torch's fused kernel. Its own optimisers first import its compiler, which takes seconds."""
+
+    def __init__(self, network: nn.Module, decay: float) -> None:
+        self.weights: list[Tensor] = [w for w in network.parameters() if w.requires_grad]
+        self.means, self.squares = ([torch.zeros_like(w) for w in self.weights] for _ in range(2))
+        self.steps, self.decay = self.weights[0].new_zeros(()), decay
+
+    @torch.no_grad()
+    def step(self, loss: Tensor, rate: float) -> None:
+        slopes = [slope.contiguous() for slope in torch.autograd.grad(loss, self.weights)]
+        self.steps += 1
+        torch._fused_adamw_(
+            self.weights,
+            slopes,
+            self.means,
+            self.squares,
+            [],
+            [self.steps] * len(slopes),
+            lr=rate,
+            weight_decay=self.decay,
+            beta1=0.9,
+            beta2=0.999,
+            eps=1e-8,
+            amsgrad=False,
+            maximize=False,
+        )
+
+
 def train(network: nn.Module, losses: Iterator[Tensor], steps: int, recipe: Recipe) -> None:
     """Take a step on each of the `steps` losses, which are computed as they are asked for."""
-    rate, decay = (1e-3, 0.0) if recipe.plain else (3e-3, 0.3)
-    optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=decay, fused=True)
+    optimiser = _AdamW(network, 0.0 if recipe.plain else 0.3)
     kind, mixed = pick_device(recipe.device).type, recipe.dtype == "bfloat16"
     # After freeing a block this large, glibc stops returning each step's memory to the system.
     torch.empty(32_000_000, dtype=torch.uint8)
@@ -79,10 +107,6 @@ def train(network: nn.Module, losses: Iterator[Tensor], steps: int, recipe: Reci
     for step in range(steps):
         with torch.autocast(kind, torch.bfloat16, mixed):
             loss = next(losses)
-        if not recipe.plain:
-            done = (step + 0.5) / steps
-            optimiser.param_groups[0]["lr"] = rate * min(done / 0.15, (1 - done) / 0.85)
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
+        done = (step + 0.5) / steps
+        optimiser.step(loss, 1e-3 if recipe.plain else 3e-3 * min(done / 0.15, (1 - done) / 0.85))
     network.eval()
