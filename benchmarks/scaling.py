@@ -7,6 +7,7 @@ import pandas as pd
 from harness import heading, measure, row
 
 import embedscope as es
+from embedscope.models.sources import resolve
 
 
 def unit_vectors(count, width):
@@ -44,6 +45,18 @@ def probe(count, width, task, name):
 
 def embed(count, name):
     return partial(es.embed, name, words(count, 10), unit="word")
+
+
+def every_layer(count, name):
+    from embedscope.models.words import embed_words
+
+    return partial(embed_words, resolve(name), words(count, 10), None, None, "{word}")
+
+
+def ask(count, name):
+    from embedscope.surface.generation import generate
+
+    return partial(generate, resolve(name), words(count, 10), "length", None, 0)
 
 
 ONE_CELL = {"delays": [1], "strides": [4]}
@@ -87,6 +100,8 @@ CASES = {
         )
     },
     "`embed`, words, `minilm`": (1000, partial(embed, name="minilm")),
+    "Every layer of the same": (1000, partial(every_layer, name="minilm")),
+    "Generation of lengths, `bert-base-cased`": (30, partial(ask, name="bert-base-cased")),
 }
 
 
