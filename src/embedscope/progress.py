@@ -7,18 +7,21 @@ from collections.abc import Mapping
 from pathlib import Path
 
 EVERY_SECONDS = 30
+# Less of the work than this is mostly downloads and start-up, which say nothing of the pace.
+TELLING_SHARE = 0.05
 
 
 def describe(costs: Mapping[Path, float], started: float, now: float) -> str:
     """`costs` maps the file that each job writes last to an estimate of the job's work."""
-    done = [
-        cost for file, cost in costs.items() if file.exists() and file.stat().st_mtime >= started
-    ]
+    written = {file: file.stat().st_mtime for file in costs if file.exists()}
+    done = {file: moment for file, moment in written.items() if moment >= started}
     line = f"Progress: {len(done)} of {len(costs)} jobs in {(now - started) / 60:.1f} min"
-    if not done:
+    share = sum(costs[file] for file in done) / (sum(costs.values()) or 1)
+    if share < TELLING_SHARE:
         return line
-    left = (now - started) * (sum(costs.values()) / sum(done) - 1)
-    return f"{line}, roughly {max(left / 60, 1):.0f} min left"
+    # The pace is that up to the last finished job, since those that run now are not yet counted.
+    left = (max(done.values()) - started) / share - (now - started)
+    return f"{line}, roughly {max(left / 60, 1):.0f} min left" if left >= 0 else line
 
 
 def watch(costs: Mapping[Path, float], started: float) -> None:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import zipfile
@@ -70,12 +71,21 @@ def test_a_config_saved_on_windows_is_the_same_and_a_repeated_key_is_refused(tmp
     assert "config.yaml, line 6: 'delays' is given twice" in said
 
 
-def test_time_left_follows_the_work_done(tmp_path):
+@pytest.mark.parametrize(
+    ("rest", "now", "said"),
+    [
+        (3, 120, "2.0 min, roughly 6 min left"),
+        (3, 300, "5.0 min, roughly 3 min left"),
+        (3, 600, "10.0 min"),
+        (1000, 120, "2.0 min"),
+    ],
+    ids=["at its pace", "while a job runs", "overdue", "too early to tell"],
+)
+def test_time_left_follows_the_work_done(tmp_path, rest, now, said):
     (tmp_path / "done").touch()
-    costs = {tmp_path / "done": 1, tmp_path / "large": 3}
-    assert (
-        progress.describe(costs, 0, 120) == "Progress: 1 of 2 jobs in 2.0 min, roughly 6 min left"
-    )
+    os.utime(tmp_path / "done", (120, 120))
+    costs = {tmp_path / "done": 1, tmp_path / "large": rest}
+    assert progress.describe(costs, 0, now) == f"Progress: 1 of 2 jobs in {said}"
 
 
 @pytest.mark.xdist_group("wheel")

@@ -33,6 +33,7 @@ class Shape(NamedTuple):
 
     width: int
     depth: int
+    vocabulary: int = 120_000
     generates: bool = True
     # A later module of a sentence-transformers model may give sentences another width.
     dense: bool = False
@@ -42,18 +43,18 @@ class Shape(NamedTuple):
 SHAPES = {
     MODELS[name]["source"]: shape
     for name, shape in {
-        "bert-base-cased": Shape(768, 12),
-        "bert-base-uncased": Shape(768, 12),
-        "t5-base": Shape(768, 12),
-        "llama2-7b": Shape(4096, 32),
-        "llama2-7b-chat": Shape(4096, 32),
+        "bert-base-cased": Shape(768, 12, 28_996),
+        "bert-base-uncased": Shape(768, 12, 30_522),
+        "t5-base": Shape(768, 12, 32_128),
+        "llama2-7b": Shape(4096, 32, 32_000),
+        "llama2-7b-chat": Shape(4096, 32, 32_000),
         "canine": Shape(768, 16, generates=False),
-        "gpt2": Shape(768, 12),
-        "smollm2": Shape(576, 30),
-        "bert-base-multilingual-cased": Shape(768, 12),
-        "minilm": Shape(384, 6, generates=False),
-        "all-mpnet-base-v2": Shape(768, 12, generates=False),
-        "paraphrase-multilingual-MiniLM-L12-v2": Shape(384, 12, generates=False),
+        "gpt2": Shape(768, 12, 50_257),
+        "smollm2": Shape(576, 30, 49_152),
+        "bert-base-multilingual-cased": Shape(768, 12, 119_547),
+        "minilm": Shape(384, 6, 30_522, generates=False),
+        "all-mpnet-base-v2": Shape(768, 12, 30_527, generates=False),
+        "paraphrase-multilingual-MiniLM-L12-v2": Shape(384, 12, 250_037, generates=False),
     }.items()
 }
 

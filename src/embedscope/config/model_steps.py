@@ -48,6 +48,10 @@ class PlannedModel:
     def width(self) -> int:
         return (self.shape or LARGE).width
 
+    @property
+    def vocabulary(self) -> float:
+        return max((self.shape or LARGE).vocabulary, self.static * self.file_megabytes * 1000)
+
     def cost(self, tokens: float) -> Cost:
         """Of loading the model and passing so many tokens through it."""
         if self.static:
@@ -129,7 +133,8 @@ def _read_shape(model: ModelDefinition, fetched: Path) -> Shape | None:
     # CANINE has a character layer before its blocks and one after, each with its own input.
     characters = config.get("model_type") == "canine"
     dense = any(Path(folder).glob("[0-9]_Dense"))
-    return Shape(width, depth + 4 * characters, generates=not characters, dense=dense)
+    vocabulary = config.get("vocab_size") or LARGE.vocabulary
+    return Shape(width, depth + 4 * characters, vocabulary, generates=not characters, dense=dense)
 
 
 def _matrix_shape(path: str) -> Shape | None:

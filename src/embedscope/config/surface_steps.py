@@ -17,7 +17,11 @@ BYTES_PER_WORD = 8
 # A list estimated to be shorter is read while planning, to see that it can fill the folds.
 SHORT_LIST = 5000
 TOKENS_PER_WORD = 6
-USUAL_VOCABULARY = 120_000
+# The work of a task, where that of `length` is 1.
+PASSES = {
+    "shared": {"substring": 20, "character": 5, "contains": 2},
+    "paper": {"substring": 50, "character": 20, "contains": 26},
+}
 
 
 @dataclass(frozen=True)
@@ -65,8 +69,7 @@ class SurfacePlan:
 
     def _subwords(self, model: PlannedModel) -> list[Items]:
         labels = {"model": model.name, "unit": "subword", "words": None, "layer": None}
-        count = max(USUAL_VOCABULARY, model.static * model.file_megabytes * 1000)
-        return [Items(labels, [self._vocabulary(model)], None, count)]
+        return [Items(labels, [self._vocabulary(model)], None, model.vocabulary)]
 
     def _word_list(self, name: str, **choice: Any) -> tuple[Step, float]:
         """The step that lists the words, and about how many there are."""
@@ -202,17 +205,17 @@ class SurfacePlan:
         surface = self.settings.surface
         recipe: dict[str, Any] = {"probe": probe}
         count = min(items.count, surface.max_items or items.count)
-        megabytes = 500 + 4e-6 * model.width * (8 * count + 3 * USUAL_VOCABULARY)
+        megabytes = 500 + 4e-6 * model.width * (8 * count + 3 * model.vocabulary)
         if probe == "linear":
             return recipe, Cost(megabytes, 100 * count * model.width**2 / FLOPS)
         recipe |= surface.pick("width", "epochs", "bfloat16")
         recipe |= surface.pick(*["substring_pairs"] * (task == "substring"))
         recipe["device"] = self.settings.device
-        passes = {"substring": 20, "character": 5, "contains": 2}.get(task, 1) ** (
-            1 + (probe == "paper")
-        )
+        passes: float = PASSES[probe].get(task, 1)
+        if task == "substring" and surface.substring_pairs:
+            passes = min(passes, 1 + surface.substring_pairs / count)
         work = 12 * count * surface.epochs * surface.width * (model.width + surface.width)
-        return recipe, Cost(megabytes, min(passes, 50) * work / FLOPS, self.settings.device)
+        return recipe, Cost(megabytes, passes * work / FLOPS, self.settings.device)
 
     def _add_generation(self, model: PlannedModel) -> None:
         surface, seed = self.settings.surface, self.settings.seed
