@@ -1,7 +1,10 @@
 """How the choices that the paper leaves open move the character accuracy of subwords.
 
-The linear probe stands in for the paper's, at a thirtieth of the time.
+The linear probe stands in for the paper's, at a thirtieth of the time, except where the question
+is how the paper's probe trains.
 """
+
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -46,6 +49,9 @@ def variations(name):
         for pad in (str.ljust, str.rjust)
     )
     yield "Short items padded with a class of their own", [forward[0], backward[1]]
+    forward = means(by_position(vectors, [own.ljust(10, own[-1]) for own in strings]))
+    backward = means(by_position(vectors, [own.rjust(10, own[0]) for own in strings]))
+    yield "Short items padded with their nearest character", [forward[0], backward[1]]
 
 
 def gaps():
@@ -56,5 +62,16 @@ def gaps():
     return pd.DataFrame(columns).rename_axis("Forward / backward").reset_index()
 
 
+def rescaled():
+    """The paper's probe on T5's table, multiplied by one number to have the spread of BERT's."""
+    bert, t5 = (es.vocabulary(name) for name in ("bert-base-uncased", "t5-base"))
+    factor = bert.vectors.std() / t5.vectors.std()
+    options = {"probe": "paper", "run_folds": 1, "random_folds": True}
+    tasks = "length", "character"
+    tables = [es.probe(factor * t5.vectors, t5.strings, task, **options) for task in tasks]
+    return pd.concat(tables).assign(model=f"t5-base ÷ {1 / factor:.0f}")
+
+
 if __name__ == "__main__":
-    gaps().to_csv("results/reproduction/gaps.csv", index=False)
+    for make in (gaps, rescaled):
+        make().to_csv(Path("results", "reproduction", f"{make.__name__}.csv"), index=False)

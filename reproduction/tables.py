@@ -16,6 +16,12 @@ from embedscope.report.wording import interval, signed
 
 ROOT = Path(__file__).parents[1]
 PRECISION = "substring", "", "average_precision"
+# The runs that stand side by side, by the prefix of a table's name.
+COMPARED = {
+    "": {"`paper`": "paper-probes", "`shared`": "shared-probes"},
+    "longer": {"10 epochs": "paper-probes", "40 epochs": "longer"},
+    "all-pairs": {"250,000 pairs": "paper-probes", "All pairs": "all-pairs"},
+}
 LEADING = [published.MEASURES[0], PRECISION, *published.MEASURES[3:]]
 
 
@@ -36,18 +42,19 @@ def one(scores, measure, **labels):
     return row
 
 
-def beside_published(paper, shared, measure):
-    rows = []
-    for (unit, model), _ in groups(paper.sort_values("unit", kind="stable"), ["unit", "model"]):
-        first, second = (one(scores, measure, model=model, unit=unit) for scores in (paper, shared))
+def beside_published(columns, measure):
+    """A column for each of some named tables, and a row for each set of items of the last."""
+    rows, last = [], list(columns.values())[-1]
+    for (unit, model), _ in groups(last.sort_values("unit", kind="stable"), ["unit", "model"]):
+        found = [one(scores, measure, model=model, unit=unit) for scores in columns.values()]
         row = {"Model": model, "Unit": unit}
         if measure in published.MEASURES:
             figures = published.PROBES[MODELS[model]["source"], unit]
             row["Published"] = f"{figures[published.MEASURES.index(measure)]:.2f}"
-        row |= {"`paper`": estimate(first), "`shared`": estimate(second)}
+        row |= dict(zip(columns, map(estimate, found), strict=True))
         for name in ("baseline", "control"):
-            both = (formatter(own.metric)(getattr(own, name)) for own in (first, second))
-            row[name.capitalize()] = " / ".join(both)
+            each = (formatter(own.metric)(getattr(own, name)) for own in found)
+            row[name.capitalize()] = " / ".join(each)
         rows.append(row)
     return rows
 
@@ -132,11 +139,11 @@ def table(name, runs):
         both = pd.concat([random, read("leak-free").assign(folds="leak-free")])
         return leading(both.sort_values("unit", kind="stable"), ["unit", "model", "folds"])
 
-    probes = "paper-probes", "shared-probes"
     makers = {
-        "items": lambda: counts(*(read(run, "surface_counts") for run in probes)),
+        "items": lambda: counts(*(read(run, "surface_counts") for run in COMPARED[""].values())),
         "generation": lambda: generation(read("paper-probes")),
         "gaps": lambda: pd.read_csv(runs / "gaps.csv").to_dict("records"),
+        "rescaled": lambda: leading(read_table(runs / "rescaled.csv"), ["model"]),
         "leaks": leaks,
         "layers": lambda: leading(some_layers(read("layers")), ["model", "layer"]),
         "stsb": lambda: methods(read("stsb", "similarity")),
@@ -145,8 +152,10 @@ def table(name, runs):
     }
     if name in makers:
         return makers[name]()
-    task, *direction, metric = name.split()
-    return beside_published(*map(read, probes), (task, "".join(direction), metric))
+    prefix, _, measure = name.rpartition(": ")
+    task, *direction, metric = measure.split()
+    columns = {heading: read(run) for heading, run in COMPARED[prefix].items()}
+    return beside_published(columns, (task, "".join(direction), metric))
 
 
 def fill(page, runs):
@@ -157,7 +166,7 @@ def fill(page, runs):
             print(f"Left the table '{found[1]}' as it is: there is no {error.filename}")
             return found[0]
 
-    return re.sub(r"(?s)<!-- ([\w ]+) -->\n.*?<!-- end -->", rewrite, page)
+    return re.sub(r"(?s)<!-- ([\w :-]+) -->\n.*?<!-- end -->", rewrite, page)
 
 
 if __name__ == "__main__":
