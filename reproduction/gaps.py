@@ -74,4 +74,6 @@ def rescaled():
 
 if __name__ == "__main__":
     for make in (gaps, rescaled):
-        make().to_csv(Path("results", "reproduction", f"{make.__name__}.csv"), index=False)
+        folder = Path("results", "reproduction", make.__name__, "tables")
+        folder.mkdir(parents=True, exist_ok=True)
+        make().to_csv(folder / "surface.csv", index=False)

@@ -142,8 +142,8 @@ def table(name, runs):
     makers = {
         "items": lambda: counts(*(read(run, "surface_counts") for run in COMPARED[""].values())),
         "generation": lambda: generation(read("paper-probes")),
-        "gaps": lambda: pd.read_csv(runs / "gaps.csv").to_dict("records"),
-        "rescaled": lambda: leading(read_table(runs / "rescaled.csv"), ["model"]),
+        "gaps": lambda: pd.read_csv(runs / "gaps" / "tables" / "surface.csv").to_dict("records"),
+        "rescaled": lambda: leading(read("rescaled"), ["model"]),
         "leaks": leaks,
         "layers": lambda: leading(some_layers(read("layers")), ["model", "layer"]),
         "stsb": lambda: methods(read("stsb", "similarity")),
