@@ -4,7 +4,7 @@
 # make test-slurm                       on a SLURM that it starts itself; as root, on a spare machine
 # make bench [ARGS=topology]            each peer and the product side by side
 
-PYTHON ?= python3
+PYTHON ?= python$(file <.python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 SNAKEMAKE_ARGS = --cores all $(ARGS) $(if $(CONFIG),--configfile '$(CONFIG)')
@@ -45,4 +45,5 @@ format: $(INSTALLED)
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip show --quiet gensim 2>/dev/null || $(BIN)/python -m embedscope.build_gensim
 	touch $@

@@ -43,7 +43,7 @@ def our_cell(clouds):
 
 def their_cell(distance, clouds):
     diagrams = [gudhi_diagram(cloud) for cloud in clouds]
-    return list(map(distance, diagrams[::2], diagrams[1::2]))
+    return list(map(distance, diagrams[::2], diagrams[1::2], strict=True))
 
 
 def homcloud_cell(clouds):

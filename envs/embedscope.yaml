@@ -4,7 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python=3.14
+  - gensim=4.4.0 # PyPI has no wheel for this Python
   - pip
   - pip:
       - annotated-doc==0.0.7
@@ -14,7 +15,7 @@ dependencies:
       - charset-normalizer==3.5.3
       - click==8.5.1
       - cloudpickle==3.1.3
-      - contourpy==1.3.3
+      - contourpy==1.4.0
       - cycler==0.12.1
       - defusedxml==0.7.1
       - et_xmlfile==2.0.0
@@ -22,12 +23,11 @@ dependencies:
       - fonttools==4.69.1
       - fsspec==2026.9.0
       - ftfy==6.3.1
-      - gensim==4.4.0
       - gudhi==3.13.0
       - h11==0.16.0
-      - hf-xet==1.8.2
-      - httpcore2==2.18.4
-      - httpx2==2.18.4
+      - hf-xet==1.9.0
+      - httpcore2==2.18.5
+      - httpx2==2.18.5
       - huggingface_hub==2.9.0
       - idna==3.22
       - Jinja2==3.1.6
@@ -44,10 +44,10 @@ dependencies:
       - mpmath==1.3.0
       - msgpack==1.2.4
       - narwhals==2.31.0
-      - networkx==3.6.1
+      - networkx==3.7
       - nltk==3.10.4
       - numba==0.68.1
-      - numpy==2.4.6
+      - numpy==2.5.5
       - openpyxl==3.1.5
       - packaging==25.0
       - pandas==3.1.2
@@ -62,12 +62,12 @@ dependencies:
       - pyparsing==3.3.4
       - python-dateutil==4.0.0
       - PyYAML==6.0.5
-      - regex==2027.1.3
+      - regex==2027.1.7
       - requests==2.34.2
       - rich==15.0.0
       - safetensors==0.8.0
-      - scikit-learn==1.9.1
-      - scipy==1.17.1
+      - scikit-learn==1.10.0
+      - scipy==1.18.1
       - sentence-transformers==6.3.0
       - shellingham==1.5.4
       - smart_open==7.7.1
@@ -75,11 +75,11 @@ dependencies:
       - threadpoolctl==3.8.0
       - tokenizers==0.23.3
       - tomlkit==0.15.3
-      - torch==2.13.0
+      - torch==2.16.0
       - tqdm==4.70.2
       - transformers==5.27.1
       - truststore==0.10.5
-      - typer==0.36.0
+      - typer==0.37.1
       - typing-inspection==0.4.5
       - typing_extensions==4.16.0
       - tzdata==2026.6

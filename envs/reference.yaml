@@ -1,5 +1,5 @@
-# The cross-check's libraries. giotto-tda needs an old scikit-learn and NumPy, so they cannot
-# share the jobs' environment. Without conda, the pip section goes into a venv.
+# The cross-check's libraries. giotto-tda needs an old Python, scikit-learn and NumPy, so they
+# cannot share the jobs' environment. Without conda, the pip section goes into a venv.
 channels:
   - conda-forge
   - nodefaults

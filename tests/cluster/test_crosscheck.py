@@ -1,5 +1,4 @@
 import platform
-import sys
 
 import numpy as np
 import pandas as pd
@@ -8,8 +7,7 @@ import pytest
 from cluster import runs
 
 pytestmark = pytest.mark.skipif(
-    platform.machine() != "x86_64" or sys.version_info[:2] not in [(3, 11), (3, 12)],
-    reason="giotto-tda has wheels only for Python 3.11 and 3.12 on x86_64",
+    platform.machine() != "x86_64", reason="giotto-tda has wheels only for x86_64"
 )
 
 

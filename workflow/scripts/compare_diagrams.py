@@ -7,7 +7,7 @@ from embedscope.similarity.delay import diagram_distances
 
 @run
 def main(job: Job) -> None:
-    parts = list(map(store.load_diagrams, job.inputs("bars"), job.inputs("offsets")))
+    parts = list(map(store.load_diagrams, job.inputs("bars"), job.inputs("offsets"), strict=True))
     shards = job.settings["shards"]
     by_homology = [
         [diagram for part in parts[at : at + shards] for diagram in part]

@@ -8,7 +8,7 @@ import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 # A job in a conda environment gets the package from beside the workflow, so that both are always
 # of one version. From a wheel, Snakemake has already put its own site-packages on the path.
@@ -16,8 +16,6 @@ sys.path.append(str(Path(__file__).parents[2] / "src"))
 
 from embedscope import store
 from embedscope.config.fingerprints import check_unchanged
-
-T = TypeVar("T")
 
 
 class Job:
@@ -40,7 +38,7 @@ class Job:
     def stamp(self) -> Path | None:
         return self.output("stamp") if self._snakemake.output.get("stamp") else None
 
-    def shard(self, texts: list[T]) -> list[T]:
+    def shard[T](self, texts: list[T]) -> list[T]:
         index, count = self.settings["shard"]
         return texts[len(texts) * index // count : len(texts) * (index + 1) // count]
 

@@ -143,7 +143,7 @@ def _matrix_shape(path: str) -> Shape | None:
 
     try:
         return Shape(np.load(path, mmap_mode="r").shape[1], 0)
-    except (ValueError, IndexError, EOFError):
+    except ValueError, IndexError, EOFError:
         return None
 
 

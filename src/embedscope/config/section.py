@@ -8,7 +8,6 @@ from pydantic_core import ErrorDetails
 from embedscope.names import unknown
 
 T = TypeVar("T")
-S = TypeVar("S", bound=BaseModel)
 
 Count = Annotated[int, Field(ge=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -42,7 +41,7 @@ class Section(BaseModel):
         return self.model_dump(include=set(keys))
 
 
-def validate(section: type[S], given: Any) -> S:
+def validate[S: BaseModel](section: type[S], given: Any) -> S:
     """Raise a ValueError with a line for each key that is wrong."""
     try:
         return section.model_validate(given)

@@ -39,7 +39,7 @@ class Step:
     name: str
     digest: str
     settings: str
-    needs: tuple["Step", ...]
+    needs: tuple[Step, ...]
     cost: Cost
 
 

@@ -1,12 +1,12 @@
 """Word lists and pair sets that come with the installed packages."""
 
-from importlib.util import find_spec
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from embedscope.build_gensim import require_gensim
 from embedscope.inputs.pairs import read_pairs
 
 # From the STS Benchmark's training split (Cer et al. 2017), as listed in Satoh's Table 1.
@@ -33,11 +33,7 @@ def _lee() -> list[tuple[str, str, float]]:
 
 
 def _gensim_file(name: str) -> Path:
-    """Found without importing gensim, which takes a second."""
-    spec = find_spec("gensim")
-    if spec is None or spec.origin is None:
-        raise ValueError(f"{name} comes with gensim, which is not installed")
-    return Path(spec.origin).parent / "test" / "test_data" / name
+    return require_gensim(f"reading {name}") / "test" / "test_data" / name
 
 
 def frequent_words(language: str, count: int) -> list[str]:

@@ -2,11 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 import torch
-
-T = TypeVar("T")
 
 TOKENS = 2048
 
@@ -25,7 +22,7 @@ def by_length(lengths: Iterable[int], tokens: int = TOKENS) -> Iterator[list[int
         yield from (indices[start : start + size] for start in range(0, len(indices), size))
 
 
-def in_batches(
+def in_batches[T](
     lengths: Iterable[int], compute: Callable[[list[int]], T]
 ) -> Iterator[tuple[list[int], T]]:
     """Each batch of indices with its result. One that runs out of memory is done in halves."""

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from embedscope.build_gensim import require_gensim
 from embedscope.checks import Array
 from embedscope.items import Vocabulary
 from embedscope.models.companions import strings_beside
@@ -82,6 +83,7 @@ def _head(file: BufferedIOBase) -> bytes:
 
 def download_static(name: str) -> Path:
     """The file of a model in gensim's catalogue, fetched once into gensim's cache."""
+    require_gensim(f"downloading {name}")
     from gensim import downloader
 
     try:
@@ -139,6 +141,7 @@ def _read_pickle(path: Path, trusted: bool) -> tuple[list[object], Array]:
             "is a pickle, as gensim's saved models are, and loading a pickle can run any code.\n"
             "If you trust where it came from, set `trust_pickle: true`"
         )
+    require_gensim("reading a pickle")
     from gensim.utils import SaveLoad
 
     try:

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO, cast
 from xml.etree.ElementTree import Element, ParseError
 
+from embedscope.build_gensim import require_gensim
 from embedscope.checks import check_choice, check_count
 from embedscope.items import Vocabulary
 from embedscope.models.static import open_bytes
@@ -50,6 +51,7 @@ def train_static(
     check_count(seed, "seed", least=0)
     if seed > MAX_SEED:
         raise ValueError(f"seed must be at most {MAX_SEED}, not {seed}")
+    require_gensim("training")
     from gensim.models import FastText, Word2Vec
 
     settings = {"sg": 1, "vector_size": dimensions, "seed": seed, **counts}

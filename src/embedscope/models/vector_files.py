@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from embedscope.build_gensim import require_gensim
 from embedscope.checks import Array
 
 Rows = tuple[list[bytes], Array]
@@ -111,7 +112,7 @@ def _parse_lines(lines: list[bytes], dimensions: int) -> Rows:
     tokens = [token.strip() for token in fields.filter(is_token).view(pa.binary()).to_pylist()]
     if any(b"\t" in token or b"\r" in token for token in tokens):
         raise ValueError("has an extra column, or ends in CR where it should end in LF")
-    if any(map(_hides_number, tokens, lines)):
+    if any(map(_hides_number, tokens, lines, strict=True)):
         raise ValueError(
             f"has more than {dimensions} numbers; if one is part of the token, join it with '_'"
         )
@@ -154,6 +155,7 @@ def _read_fasttext(file: BufferedIOBase, early: bool) -> Rows:
 
     gensim's loader is not used: it never returns from a file that ends inside the word list.
     """
+    require_gensim("reading a fastText model")
     from gensim.models.fasttext import ft_ngram_hashes
 
     file.seek(0 if early else 8)

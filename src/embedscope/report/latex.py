@@ -33,7 +33,10 @@ def _cell(cell: Cell, side: str) -> str:
 def to_latex(table: Table) -> str:
     sides = "l" * table.labels + "r" * (len(table.header) - table.labels)
     names = ([escape(line) for line in textwrap.wrap(name, 12)] for name in table.header)
-    rows = [map(_stack, names, sides), *(map(_cell, row, sides) for row in table.cells)]
+    rows = [
+        map(_stack, names, sides, strict=True),
+        *(map(_cell, row, sides, strict=True) for row in table.cells),
+    ]
     header, *body = (" & ".join(row) + r" \\" for row in rows)
     comments = [f"% {visible(text)}" for text in (table.title, table.note) if text]
     lines = [rf"\begin{{tabular}}{{{sides}}}", r"\toprule", header, r"\midrule", *body]

@@ -21,7 +21,7 @@ class Estimate(NamedTuple):
     replicates: Array
     pulls: Array
 
-    def minus(self, other: "Estimate") -> "Estimate":
+    def minus(self, other: Estimate) -> Estimate:
         return Estimate(*(mine - theirs for mine, theirs in zip(self, other, strict=True)))
 
 
@@ -67,7 +67,7 @@ def _estimates(
     )
     cuts = np.cumsum([len(result.distances) for result in results])[:-1]
     means = ([seeds.mean(0) for seeds in np.split(part, cuts)] for part in parts)
-    return dict(zip(results, map(Estimate, *means), strict=True))
+    return dict(zip(results, map(Estimate, *means, strict=True), strict=True))
 
 
 def _describe(result: Result, rows: Array, scores: Array, cosine: Array) -> dict[str, Any]:

@@ -31,10 +31,10 @@ def select(results: Sequence[Result], pairs: pd.DataFrame) -> dict[str, Result]:
     rows = scored_splits(pairs)[choosing_split(pairs)]
     scores = pairs["score"].to_numpy()[rows]
     ranked = [
-        (*(f(result.distances[:, rows], scores).mean() for f in (spearman, pearson)), index)
+        ([f(result.distances[:, rows], scores).mean() for f in (spearman, pearson)], index)
         for index, result in enumerate(results)
     ]
     best: dict[str, Result] = {}
-    for *_, index in sorted(entry for entry in ranked if not np.isnan(entry[0])):
+    for _, index in sorted(entry for entry in ranked if not np.isnan(entry[0][0])):
         best.setdefault(results[index].method, results[index])
     return {result.method: result for result in results if best.get(result.method) is result}

@@ -122,7 +122,7 @@ def correlation_interval(
 ) -> tuple[float, float]:
     """Shrunk on Fisher's z scale, where the replicates are not skewed by the bound at −1."""
     centre, spread = (np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15)) for r in (value, replicates))
-    low, high = np.tanh(interval(centre, spread, pulls, ends)).round(12)
+    low, high = np.tanh(interval(float(centre), spread, pulls, ends)).round(12)
     return low, high
 
 

@@ -92,7 +92,7 @@ class Sample:
 
         return self.estimate(metric, partial(tally, None), [1.0], partial(tally, RANKS))
 
-    def questions(self) -> dict[str, "Sample"]:
+    def questions(self) -> dict[str, Sample]:
         parts = self.rows.groupby("question", sort=False, observed=True)
         return {question: Sample(part, self.draws) for question, part in parts}
 

@@ -30,7 +30,7 @@ def trace(
     homology: int = 1,
     filtration: str = "alpha",
     radii: str = "squared",
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The diagram of one vector's delay embedding, row for row, with what sets each value.
 
     `birth_simplex` and `death_simplex` number the points whose smallest circumsphere has that
@@ -80,7 +80,7 @@ def explain_pair(
     homology: int = 1,
     filtration: str = "alpha",
     radii: str = "squared",
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """The optimal matching of two vectors' diagrams, largest share of the cost first.
 
     A row is a matched pair, or a point sent to the diagonal, whose other side is missing. `cost`
@@ -112,7 +112,7 @@ def explain_pair(
     return table.sort_values("share", ascending=False, kind="stable", ignore_index=True)
 
 
-def _side(table: "pd.DataFrame", rows: Array, suffix: str) -> "pd.DataFrame":
+def _side(table: pd.DataFrame, rows: Array, suffix: str) -> pd.DataFrame:
     """These rows of a trace. DIAGONAL is no row's label, so its values come out missing."""
     both = table.birth_components + table.death_components
     side = table[["birth", "death"]].assign(components=both.map(lambda c: tuple(sorted(set(c)))))
