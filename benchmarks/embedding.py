@@ -42,16 +42,19 @@ def encode(folder, texts):
     return lambda: SentenceTransformer(folder).encode(texts)
 
 
+def compare(name, folder, unit, items):
+    peer, peer_name = {
+        "word": (padded_batches, "transformers, padded batches of 32"),
+        "sentence": (encode, "sentence-transformers"),
+    }[unit]
+    sides = measure(ours, folder, items, unit), measure(peer, folder, items)
+    np.testing.assert_allclose(sides[0][0], sides[1][0], atol=1e-4)
+    show(f"{len(items):,} {unit}s, {name}", peer_name, *sides, "equal to 1e-4")
+
+
 def run():
     listed = es.read_words(download(*catalogue.GUTENBERG[:2]))
     words = listed[:: len(listed) // WORDS][:WORDS]
     texts = stsb_pairs(PAIRS)[["text1", "text2"]].stack().unique().tolist()
-    cases = [
-        ("bert-base-cased", "word", words, padded_batches, "transformers, padded batches of 32"),
-        ("minilm", "sentence", texts, encode, "sentence-transformers"),
-    ]
-    for name, unit, items, peer, peer_name in cases:
-        folder = resolve(name).source
-        sides = measure(ours, folder, items, unit), measure(peer, folder, items)
-        np.testing.assert_allclose(sides[0][0], sides[1][0], atol=1e-4)
-        show(f"{len(items):,} {unit}s, `{name}`", peer_name, *sides, "equal to 1e-4")
+    for name, unit, items in (("bert-base-cased", "word", words), ("minilm", "sentence", texts)):
+        compare(f"`{name}`", resolve(name).source, unit, items)

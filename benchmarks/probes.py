@@ -14,7 +14,9 @@ ITEMS = 15_000
 
 
 def warm_up():
-    torch.optim.Adam([torch.zeros(1, requires_grad=True, device=pick_device("auto"))]).step()
+    layer = nn.Linear(8, 8, device=pick_device("auto"))
+    layer(layer.weight).sum().backward()
+    torch.optim.Adam(layer.parameters()).step()
 
 
 def ours(name, known, lesson, third, asked):
@@ -50,9 +52,8 @@ def plain_loop(known, lesson, characters, asked):
     return work
 
 
-def run():
-    tokens, strings, vectors = token_sample(ITEMS)
-    answers, cut = targets.answers("character", strings), ITEMS * 9 // 10
+def compare(tokens, strings, vectors):
+    answers, cut = targets.answers("character", strings), len(strings) * 9 // 10
     lesson, truth = targets.lesson(answers[:cut], balanced=False), answers[cut:]
     known, asked, characters = vectors[:cut], vectors[cut:], class_vectors(lesson, tokens)
 
@@ -64,4 +65,9 @@ def run():
         side = measure(ours, name, known, lesson, third, asked)
         assert accuracy(side) >= accuracy(peer) - noise
         note = f"accuracy {accuracy(side):.1%} against {accuracy(peer):.1%}"
-        show(f"20 positions, `{name}`, {ITEMS:,} tokens", "A plain PyTorch loop", side, peer, note)
+        work = f"20 positions, `{name}`, {len(strings):,} items"
+        show(work, "A plain PyTorch loop", side, peer, note)
+
+
+def run():
+    compare(*token_sample(ITEMS))

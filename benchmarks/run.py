@@ -11,7 +11,7 @@ if __name__ == "__main__":
     from harness import heading
 
     names = sys.argv[1:] or [*PEERS, "precision", "scaling", "commands"]
-    if set(names) & set(PEERS):
+    if set(names) & {*PEERS, "gpu"}:
         heading("Work", "Peer", "Peer's cost", "embedscope", "Ratio", "Results")
-    for name in sorted(names, key=lambda name: name not in PEERS):
+    for name in sorted(names, key=lambda name: name not in [*PEERS, "gpu"]):
         import_module(name).run()
