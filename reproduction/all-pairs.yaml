@@ -1,6 +1,6 @@
-# Over configs/paper.yaml: substrings of subwords, with every training pair in every epoch.
+# Over configs/paper.yaml: substrings of one model's subwords, with every training pair in every epoch.
 surface:
-  models: [bert-base-uncased, bert-base-cased, t5-base]
+  models: [bert-base-uncased]
   units: [subword]
   tasks: [substring]
   run_folds: 1

@@ -74,6 +74,6 @@ def rescaled():
 
 if __name__ == "__main__":
     for make in (gaps, rescaled):
-        folder = Path("results", "reproduction", make.__name__, "tables")
+        folder = Path(__file__).parent / "scores" / make.__name__
         folder.mkdir(parents=True, exist_ok=True)
         make().to_csv(folder / "surface.csv", index=False)

@@ -19,7 +19,6 @@ PRECISION = "substring", "", "average_precision"
 # The runs that stand side by side, by the prefix of a table's name.
 COMPARED = {
     "": {"`paper`": "paper-probes", "`shared`": "shared-probes"},
-    "longer": {"10 epochs": "paper-probes", "40 epochs": "longer"},
     "all-pairs": {"250,000 pairs": "paper-probes", "All pairs": "all-pairs"},
 }
 LEADING = [published.MEASURES[0], PRECISION, *published.MEASURES[3:]]
@@ -35,9 +34,9 @@ def estimate(row):
     return f"{show(row.value)} {interval(row.low, row.high, show)}"
 
 
-def one(scores, measure, **labels):
+def one(scores, measure):
     task, direction, metric = measure
-    rows = where(scores, task=task, direction=direction, metric=metric, **labels)
+    rows = where(scores, task=task, direction=direction, metric=metric)
     [row] = rows[rows["position"].isna()].itertuples()
     return row
 
@@ -46,31 +45,31 @@ def beside_published(columns, measure):
     """A column for each of some named tables, and a row for each set of items of the last."""
     rows, last = [], list(columns.values())[-1]
     for (unit, model), _ in groups(last.sort_values("unit", kind="stable"), ["unit", "model"]):
-        found = [one(scores, measure, model=model, unit=unit) for scores in columns.values()]
+        labels = {"model": model, "unit": unit, "task": measure[0]}
+        parts = {name: where(scores, **labels) for name, scores in columns.items()}
+        found = {name: one(part, measure) for name, part in parts.items() if len(part)}
         row = {"Model": model, "Unit": unit}
         if measure in published.MEASURES:
             figures = published.PROBES[MODELS[model]["source"], unit]
             row["Published"] = f"{figures[published.MEASURES.index(measure)]:.2f}"
-        row |= dict(zip(columns, map(estimate, found), strict=True))
+        row |= {name: estimate(found[name]) if name in found else "not run" for name in columns}
         for name in ("baseline", "control"):
-            each = (formatter(own.metric)(getattr(own, name)) for own in found)
+            each = (formatter(own.metric)(getattr(own, name)) for own in found.values())
             row[name.capitalize()] = " / ".join(each)
         rows.append(row)
     return rows
 
 
-def counts(paper, shared):
-    both = (table[table["task"] == "length"] for table in (paper, shared))
-    merged = pd.merge(*both, on=["model", "unit"], suffixes=("", "_shared"))
+def counts(shared):
     return [
         {
             "Model": row.model,
             "Unit": row.unit,
             "Items": f"{row.probed:,.0f}",
-            "Tested": f"{row.tested:,.0f} / {row.tested_shared:,.0f}",
-            "Leaking": f"{row.leaking_shared / row.tested_shared:.0%}",
+            "Tested in three folds": f"{row.tested:,.0f}",
+            "Leaking": f"{row.leaking / row.tested:.0%}",
         }
-        for row in merged.sort_values("unit", kind="stable").itertuples()
+        for row in where(shared, task="length").sort_values("unit", kind="stable").itertuples()
     ]
 
 
@@ -101,10 +100,10 @@ def leading(scores, keys):
 
 
 def some_layers(scores):
-    """The first two layers, and the ends of each third of the network."""
+    """The first three layers, and the ends of each third of the network."""
     layer = scores["layer"].astype(int)
     third = layer.groupby(scores["model"]).transform("max") // 3
-    return scores[(layer == 1) | (layer % third == 0)]
+    return scores[(layer <= 2) | (layer % third == 0)]
 
 
 def methods(scores):
@@ -132,7 +131,7 @@ def table(name, runs):
     """The rows of the table with this name."""
 
     def read(run, name="surface"):
-        return read_table(runs / run / "tables" / f"{name}.csv")
+        return read_table(runs / run / f"{name}.csv")
 
     def leaks():
         random = where(read("shared-probes"), model="bert-base-uncased").assign(folds="random")
@@ -140,9 +139,9 @@ def table(name, runs):
         return leading(both.sort_values("unit", kind="stable"), ["unit", "model", "folds"])
 
     makers = {
-        "items": lambda: counts(*(read(run, "surface_counts") for run in COMPARED[""].values())),
+        "items": lambda: counts(read("shared-probes", "surface_counts")),
         "generation": lambda: generation(read("paper-probes")),
-        "gaps": lambda: pd.read_csv(runs / "gaps" / "tables" / "surface.csv").to_dict("records"),
+        "gaps": lambda: pd.read_csv(runs / "gaps" / "surface.csv").to_dict("records"),
         "rescaled": lambda: leading(read("rescaled"), ["model"]),
         "leaks": leaks,
         "layers": lambda: leading(some_layers(read("layers")), ["model", "layer"]),
@@ -171,4 +170,4 @@ def fill(page, runs):
 
 if __name__ == "__main__":
     page = ROOT / "docs" / "results.md"
-    page.write_text(fill(page.read_text("utf-8"), ROOT / "results" / "reproduction"), "utf-8")
+    page.write_text(fill(page.read_text("utf-8"), ROOT / "reproduction" / "scores"), "utf-8")

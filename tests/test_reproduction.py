@@ -34,9 +34,9 @@ def plant(folder, value):
         labels | numbers | {"direction": "backward", "position": -1, "value": 0.99},
         labels | numbers | {"direction": "forward", "value": 0.01},
     ]
-    (folder / "tables").mkdir(parents=True)
+    folder.mkdir()
     table = pd.DataFrame(rows, columns=SURFACE["scores"])
-    table.to_csv(folder / "tables" / "surface.csv", index=False)
+    table.to_csv(folder / "surface.csv", index=False)
 
 
 def test_a_table_is_rewritten_from_its_runs_and_left_without_them(tmp_path):
@@ -50,3 +50,8 @@ def test_a_table_is_rewritten_from_its_runs_and_left_without_them(tmp_path):
         "| 10.00 / 10.00 | 20.00 / 30.00 |"
     )
     assert "stale" not in page
+
+
+def test_the_page_shows_the_kept_scores():
+    page = (ROOT / "docs" / "results.md").read_text("utf-8")
+    assert fill(page, ROOT / "reproduction" / "scores") == page, "run reproduction/tables.py"
