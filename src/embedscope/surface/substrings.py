@@ -7,10 +7,12 @@ through it once, however many pairs it is in. A pair is the number `item × cand
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.func import functional_call
 from torch.nn import functional
 
 from embedscope.checks import Array
@@ -79,6 +81,14 @@ def _padded(rows: Array) -> Array:
     return np.resize(rows, math.ceil(len(rows) / unit) * unit)
 
 
+class _Halves(NamedTuple):
+    """For each side, the first layer's `units` on its distinct vectors, and each pair's row."""
+
+    outputs: list[Tensor]
+    rows: list[Tensor]
+    units: Tensor
+
+
 class _Network(nn.Module):
     def __init__(self, items: Array, candidates: Array, recipe: Recipe) -> None:
         super().__init__()
@@ -91,9 +101,8 @@ class _Network(nn.Module):
             nn.ReLU(True), nn.Linear(first, second), nn.ReLU(True), nn.Linear(second, 1)
         )
 
-    def halves(self, pairs: Array) -> list[tuple[Tensor, Tensor]]:
-        """For each side, the first layer's output for its distinct vectors, and each pair's row."""
-        sides = []
+    def halves(self, pairs: Array) -> _Halves:
+        outputs, rows = [], []
         for half, vectors, indices in zip(
             (self.item_half, self.candidate_half),
             (self.items, self.candidates),
@@ -101,15 +110,24 @@ class _Network(nn.Module):
             strict=True,
         ):
             unique, places = np.unique(indices, return_inverse=True)
-            distinct, rows = (
-                torch.tensor(_padded(part), device=vectors.device) for part in (unique, places)
-            )
-            sides.append((half(vectors.index_select(0, distinct)), rows))
-        return sides
+            distinct = torch.tensor(_padded(unique), device=vectors.device)
+            outputs.append(half(vectors.index_select(0, distinct)))
+            rows.append(torch.tensor(_padded(places), device=vectors.device))
+        units = self._live_units(*(side.detach() for side in outputs))
+        return _Halves([side.index_select(1, units) for side in outputs], rows, units)
 
-    def forward(self, halves: list[tuple[Tensor, Tensor]], part: slice = slice(None)) -> Tensor:
-        left, right = (outputs.index_select(0, rows[part]) for outputs, rows in halves)
-        logits = self.rest(left + right)[:, 0]
+    def _live_units(self, left: Tensor, right: Tensor) -> Tensor:
+        """A unit below zero for every pair adds nothing to the output or to any gradient."""
+        highest = left.amax(0) + right.amax(0)
+        highest[: self.multiplied] = math.inf
+        count = 16 * math.ceil(max(int((highest > 0).sum()), 1) / 16)
+        return highest.topk(min(count, len(highest))).indices.sort().values
+
+    def forward(self, halves: _Halves, part: slice = slice(None)) -> Tensor:
+        sides = zip(halves.outputs, halves.rows, strict=True)
+        left, right = (outputs.index_select(0, rows[part]) for outputs, rows in sides)
+        weight = self.rest.get_parameter("1.weight").index_select(1, halves.units)
+        logits = functional_call(self.rest, {"1.weight": weight}, left + right)[:, 0]
         if size := self.multiplied:
             # A match between the two sides is a product, which ReLUs are slow to learn.
             logits = logits + (left[:, :size] * right[:, :size]).sum(1) / math.sqrt(size)
