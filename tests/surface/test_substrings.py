@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+from embedscope.surface.silence import skipping
 from embedscope.surface.substrings import _Network
 from embedscope.surface.training import Recipe, seeded
 
@@ -22,14 +23,17 @@ def test_skipping_silent_units_changes_no_output_and_no_gradient(probe, silent):
     items, candidates = (rng.standard_normal((count, 12), np.float32) for count in (9, 40))
     with seeded(0):
         network = _Network(items, candidates, Recipe(probe, 0, width=200))
-    bias = network.item_half.bias.data
-    bias[rng.random(len(bias)) < silent] = -10
+    for layer in (network.item_half, network.rest[1]):
+        layer.bias.data[rng.random(layer.out_features) < silent] = -10
     pairs = rng.choice(9 * 40, 150)
 
-    halves = network.halves(pairs)
-    assert (len(halves.units) < len(bias)) == (silent > 0)
-    found, expected = (
-        (logits, *torch.autograd.grad(logits.square().mean(), list(network.parameters())))
-        for logits in (network(halves)[: len(pairs)], joined(network, pairs))
-    )
-    torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
+    def with_gradients(logits):
+        return logits, *torch.autograd.grad(logits.square().mean(), list(network.parameters()))
+
+    with skipping(network.candidate_half, network.rest[1]):
+        halves = network.halves(pairs)
+        found = with_gradients(network(halves)[: len(pairs)])
+    assert (len(halves.units) < network.item_half.out_features) == (silent > 0)
+    assert type(network.candidate_half) is torch.nn.Linear
+    expected = with_gradients(joined(network, pairs))
+    torch.testing.assert_close(found, expected, atol=1e-5, rtol=1e-4)

@@ -18,6 +18,7 @@ from torch.nn import functional
 from embedscope.checks import Array
 from embedscope.devices import pick_device
 from embedscope.models.onednn import accelerate
+from embedscope.surface.silence import live_units, skipping
 from embedscope.surface.training import Recipe, standardise, train
 
 # An item is scored against all candidates up to this many, and against a sample beyond.
@@ -113,15 +114,10 @@ class _Network(nn.Module):
             distinct = torch.tensor(_padded(unique), device=vectors.device)
             outputs.append(half(vectors.index_select(0, distinct)))
             rows.append(torch.tensor(_padded(places), device=vectors.device))
-        units = self._live_units(*(side.detach() for side in outputs))
-        return _Halves([side.index_select(1, units) for side in outputs], rows, units)
-
-    def _live_units(self, left: Tensor, right: Tensor) -> Tensor:
-        """A unit below zero for every pair adds nothing to the output or to any gradient."""
-        highest = left.amax(0) + right.amax(0)
+        highest = outputs[0].detach().amax(0) + outputs[1].detach().amax(0)
         highest[: self.multiplied] = math.inf
-        count = 16 * math.ceil(max(int((highest > 0).sum()), 1) / 16)
-        return highest.topk(min(count, len(highest))).indices.sort().values
+        units = live_units(highest)
+        return _Halves([side.index_select(1, units) for side in outputs], rows, units)
 
     def forward(self, halves: _Halves, part: slice = slice(None)) -> Tensor:
         sides = zip(halves.outputs, halves.rows, strict=True)
@@ -184,7 +180,8 @@ def fit(vectors: Array, candidates: Array, pairs: Pairs, known: Array, recipe: R
         candidates = standardise(untested, candidates)[1] if len(untested) else candidates
     network = _Network(vectors, candidates, recipe).to(pick_device(recipe.device))
     batches = _batches(pairs, known, recipe)
-    train(network, _losses(network, pairs, batches, recipe), len(batches), recipe)
+    with skipping(network.candidate_half, network.rest[1]):
+        train(network, _losses(network, pairs, batches, recipe), len(batches), recipe)
     return network
 
 
