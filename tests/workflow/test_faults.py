@@ -60,6 +60,14 @@ def test_edits_there_and_back_need_no_metadata(clean, project):
     assert runs.tables(project) == runs.tables(clean)
 
 
+def test_scripts_newer_than_the_results_rerun_nothing(project):
+    """As after a reinstall, or a checkout of another branch and back."""
+    for path in project.rglob("*"):
+        earlier = path.stat().st_mtime_ns - 10**18
+        os.utime(path, ns=(earlier, earlier))
+    assert runs.pending(project, *STUDIES) == {}
+
+
 def test_pruning_keeps_what_the_config_uses(project):
     runs.write_config(project, runs.stored_vectors_config() | {"surface": {"models": []}})
     runs.embedscope(project, "run", "prune")
