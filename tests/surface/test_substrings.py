@@ -33,7 +33,8 @@ def test_skipping_silent_units_changes_no_output_and_no_gradient(probe, silent):
     with skipping(network.candidate_half, network.rest[1]):
         halves = network.halves(pairs)
         found = with_gradients(network(halves)[: len(pairs)])
-    assert (len(halves.units) < network.item_half.out_features) == (silent > 0)
+    skipped = halves.outputs[0].shape[1] < network.item_half.out_features
+    assert skipped == (probe == "paper" and silent > 0)
     assert type(network.candidate_half) is torch.nn.Linear
     expected = with_gradients(joined(network, pairs))
     torch.testing.assert_close(found, expected, atol=1e-5, rtol=1e-4)

@@ -1,6 +1,6 @@
 """Leave out of the matrix products those ReLU units that are off for a whole batch.
 
-That is often half of them, and they add nothing to any output or gradient.
+In the paper's substring probe that is often half of them, and leaving them out is exact.
 """
 
 import math

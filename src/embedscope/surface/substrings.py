@@ -7,6 +7,7 @@ through it once, however many pairs it is in. A pair is the number `item × cand
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +88,7 @@ class _Halves(NamedTuple):
 
     outputs: list[Tensor]
     rows: list[Tensor]
-    units: Tensor
+    units: Tensor | None = None  # all of them
 
 
 class _Network(nn.Module):
@@ -114,20 +115,21 @@ class _Network(nn.Module):
             distinct = torch.tensor(_padded(unique), device=vectors.device)
             outputs.append(half(vectors.index_select(0, distinct)))
             rows.append(torch.tensor(_padded(places), device=vectors.device))
-        highest = outputs[0].detach().amax(0) + outputs[1].detach().amax(0)
-        highest[: self.multiplied] = math.inf
-        units = live_units(highest)
+        if self.multiplied:
+            return _Halves(outputs, rows)
+        units = live_units(outputs[0].detach().amax(0) + outputs[1].detach().amax(0))
         return _Halves([side.index_select(1, units) for side in outputs], rows, units)
 
     def forward(self, halves: _Halves, part: slice = slice(None)) -> Tensor:
         sides = zip(halves.outputs, halves.rows, strict=True)
         left, right = (outputs.index_select(0, rows[part]) for outputs, rows in sides)
-        weight = self.rest.get_parameter("1.weight").index_select(1, halves.units)
-        logits = functional_call(self.rest, {"1.weight": weight}, left + right)[:, 0]
-        if size := self.multiplied:
-            # A match between the two sides is a product, which ReLUs are slow to learn.
-            logits = logits + (left[:, :size] * right[:, :size]).sum(1) / math.sqrt(size)
-        return logits
+        if halves.units is not None:
+            weight = self.rest.get_parameter("1.weight").index_select(1, halves.units)
+            return functional_call(self.rest, {"1.weight": weight}, left + right)[:, 0]
+        # A match between the two sides is a product, which ReLUs are slow to learn.
+        size = self.multiplied
+        product = (left[:, :size] * right[:, :size]).sum(1) / math.sqrt(size)
+        return self.rest(left + right)[:, 0] + product
 
 
 def _batches(pairs: Pairs, known: Array, recipe: Recipe) -> list[Array]:
@@ -180,7 +182,8 @@ def fit(vectors: Array, candidates: Array, pairs: Pairs, known: Array, recipe: R
         candidates = standardise(untested, candidates)[1] if len(untested) else candidates
     network = _Network(vectors, candidates, recipe).to(pick_device(recipe.device))
     batches = _batches(pairs, known, recipe)
-    with skipping(network.candidate_half, network.rest[1]):
+    # In `shared`, looking for silent units costs more than it saves.
+    with skipping(network.candidate_half, network.rest[1]) if recipe.plain else nullcontext():
         train(network, _losses(network, pairs, batches, recipe), len(batches), recipe)
     return network
 
