@@ -2,4 +2,3 @@
 surface:
   models: [bert-base-uncased, bert-base-cased, t5-base, canine]
   run_folds: 1
-  substring_pairs: 250000

@@ -4,4 +4,3 @@ surface:
   tasks: [length, substring, character]
   probes: [shared]
   run_folds: 3
-  substring_pairs: 250000

@@ -16,11 +16,6 @@ from embedscope.report.wording import interval, signed
 
 ROOT = Path(__file__).parents[1]
 PRECISION = "substring", "", "average_precision"
-# The runs that stand side by side, by the prefix of a table's name.
-COMPARED = {
-    "": {"`paper`": "paper-probes", "`shared`": "shared-probes"},
-    "all-pairs": {"250,000 pairs": "paper-probes", "All pairs": "all-pairs"},
-}
 LEADING = [published.MEASURES[0], PRECISION, *published.MEASURES[3:]]
 
 
@@ -46,13 +41,12 @@ def beside_published(columns, measure):
     rows, last = [], list(columns.values())[-1]
     for (unit, model), _ in groups(last.sort_values("unit", kind="stable"), ["unit", "model"]):
         labels = {"model": model, "unit": unit, "task": measure[0]}
-        parts = {name: where(scores, **labels) for name, scores in columns.items()}
-        found = {name: one(part, measure) for name, part in parts.items() if len(part)}
+        found = {name: one(where(scores, **labels), measure) for name, scores in columns.items()}
         row = {"Model": model, "Unit": unit}
         if measure in published.MEASURES:
             figures = published.PROBES[MODELS[model]["source"], unit]
             row["Published"] = f"{figures[published.MEASURES.index(measure)]:.2f}"
-        row |= {name: estimate(found[name]) if name in found else "not run" for name in columns}
+        row |= {name: estimate(own) for name, own in found.items()}
         for name in ("baseline", "control"):
             each = (formatter(own.metric)(getattr(own, name)) for own in found.values())
             row[name.capitalize()] = " / ".join(each)
@@ -134,7 +128,9 @@ def table(name, runs):
         return read_table(runs / run / f"{name}.csv")
 
     def leaks():
-        random = where(read("shared-probes"), model="bert-base-uncased").assign(folds="random")
+        shared = where(read("shared-probes"), model="bert-base-uncased")
+        random = pd.concat([shared[shared["task"] != "substring"], read("few-pairs")])
+        random = random.assign(folds="random")
         both = pd.concat([random, read("leak-free").assign(folds="leak-free")])
         return leading(both.sort_values("unit", kind="stable"), ["unit", "model", "folds"])
 
@@ -151,9 +147,8 @@ def table(name, runs):
     }
     if name in makers:
         return makers[name]()
-    prefix, _, measure = name.rpartition(": ")
-    task, *direction, metric = measure.split()
-    columns = {heading: read(run) for heading, run in COMPARED[prefix].items()}
+    task, *direction, metric = name.split()
+    columns = {f"`{probe}`": read(f"{probe}-probes") for probe in ("paper", "shared")}
     return beside_published(columns, (task, "".join(direction), metric))
 
 
@@ -165,7 +160,7 @@ def fill(page, runs):
             print(f"Left the table '{found[1]}' as it is: there is no {error.filename}")
             return found[0]
 
-    return re.sub(r"(?s)<!-- ([\w :-]+) -->\n.*?<!-- end -->", rewrite, page)
+    return re.sub(r"(?s)<!-- ([\w ]+) -->\n.*?<!-- end -->", rewrite, page)
 
 
 if __name__ == "__main__":
