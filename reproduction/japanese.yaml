@@ -1,4 +1,3 @@
 # Over configs/japanese.yaml.
 surface:
   run_folds: 1
-  substring_pairs: 250000

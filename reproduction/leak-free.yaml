@@ -8,4 +8,3 @@ surface:
   probes: [shared]
   random_folds: false
   run_folds: 1
-  substring_pairs: 250000

@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-for name in ${*:-paper-probes shared-probes leak-free few-pairs layers stsb japanese}; do
+for name in ${*:-paper-probes shared-probes leak-free layers stsb japanese}; do
     case $name in
     stsb | japanese) preset=configs/$name.yaml ;;
     layers) preset= ;;

@@ -128,9 +128,7 @@ def table(name, runs):
         return read_table(runs / run / f"{name}.csv")
 
     def leaks():
-        shared = where(read("shared-probes"), model="bert-base-uncased")
-        random = pd.concat([shared[shared["task"] != "substring"], read("few-pairs")])
-        random = random.assign(folds="random")
+        random = where(read("shared-probes"), model="bert-base-uncased").assign(folds="random")
         both = pd.concat([random, read("leak-free").assign(folds="leak-free")])
         return leading(both.sort_values("unit", kind="stable"), ["unit", "model", "folds"])
 
